@@ -1,0 +1,78 @@
+//! From files to a [`Study`].
+
+use serde::{Deserialize, Serialize};
+
+use super::{Findings, Study};
+use crate::jobs::{FileRef, Job};
+use crate::settings::{FieldSpec, Settings};
+use crate::{Error, Result};
+
+task_list!(Load:);
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Inputs {
+    pub files: Vec<InputFile>,
+    /// Values for [`Loaded::fields`]: manual matches, and restrictions of the cohort.
+    pub settings: Settings,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct InputFile {
+    pub file: FileRef,
+    /// Whether it belongs to the second cohort.
+    pub second: bool,
+    /// Values for [`Card::fields`], such as `role` and `sensitive`. What is not set is worked out from the files.
+    pub settings: Settings,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Loaded {
+    /// One for each input file.
+    pub cards: Vec<Card>,
+    /// Made of the files that could be read. The error says what the user has still to add or choose.
+    pub study: Result<Study>,
+    /// Which samples and drugs matched, and which were left out. A link to [`MATCH_COMMAND`] changes
+    /// [`Inputs::settings`].
+    pub matching: Option<Findings>,
+    pub fields: Vec<FieldSpec>,
+}
+
+pub const MATCH_COMMAND: &str = "inspect";
+
+/// What one file was read as.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Card {
+    pub summary: CardSummary,
+    /// The controls that apply to this file, each with the value in force as its `text`: blank where the user has to
+    /// choose. The primary ones are always in view.
+    pub fields: Vec<FieldSpec>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct CardSummary {
+    /// "GDSC fitted dose response: 969 samples × 10 drugs"
+    pub description: String,
+    /// The first few cells of the first few rows.
+    pub preview: Vec<Vec<String>>,
+    /// What was changed, combined or left out on the way.
+    pub notes: Vec<String>,
+    /// Why the file is not in use: an error in it, or a choice that the user has still to make.
+    pub problem: Option<Error>,
+}
+
+impl Loaded {
+    /// The study, unless any file has a problem.
+    pub fn into_study(self) -> Result<Study> {
+        self.cards.into_iter().find_map(|card| card.summary.problem).map_or(self.study, Err)
+    }
+}
+
+/// The inputs that a file stands for: itself, or each data file in it if it is a zip archive.
+pub async fn unpack(_job: &Job, file: FileRef, second: bool) -> Result<Vec<InputFile>> {
+    Ok(vec![InputFile { file, second, settings: Settings::default() }])
+}
+
+/// A problem with a file goes on its card. An error means that the work itself failed.
+pub async fn load(_job: &Job, _inputs: &Inputs) -> Result<Loaded> {
+    Err(Error::new("No reader is in place."))
+}

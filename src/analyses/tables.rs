@@ -1,0 +1,116 @@
+//! Tables that stay with the workers, and are sorted, paged and saved on request.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+use crate::export::{Column, CsvWriter, Row, Table};
+use crate::jobs::{FileRef, Job, Stored, Task, Workspace};
+
+task_list!(Tables: OrderTable, TableRows, SaveTable);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct TableView {
+    pub file_name: String,
+    pub title: String,
+    pub columns: Vec<Column>,
+    pub rows: usize,
+    pub source: TableSource,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum TableSource {
+    Plain(Stored<Table>),
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Query {
+    pub search: String,
+    /// A column, and whether it descends.
+    pub sort: Option<(usize, bool)>,
+}
+
+/// The rows that a query selects, in its order.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Selection {
+    pub order: Stored<Vec<u32>>,
+    /// How many can be paged through, which for a huge scan is fewer than `matching`.
+    pub listed: usize,
+    pub matching: usize,
+}
+
+impl TableView {
+    pub(super) fn plain(workspace: &Workspace, stem: &str, title: String, table: Table) -> Self {
+        let (columns, rows) = (table.columns.clone(), table.rows.len());
+        Self {
+            file_name: format!("{stem}.csv"),
+            title,
+            columns,
+            rows,
+            source: TableSource::Plain(workspace.put(table)),
+        }
+    }
+
+    pub async fn select(&self, job: &Job, query: Query) -> Result<Selection> {
+        match self.source {
+            TableSource::Plain(table) => job.value(OrderTable { table, query }).await,
+        }
+    }
+
+    pub async fn page(&self, job: &Job, selection: Selection, rows: Range<usize>) -> Result<Vec<Row>> {
+        let rows = rows.start.min(selection.listed)..rows.end.min(selection.listed);
+        match self.source {
+            TableSource::Plain(table) => job.value(TableRows { table, order: selection.order, rows }).await,
+        }
+    }
+
+    /// Hands over the CSV file piece by piece. A piece lasts only until `take` returns.
+    pub async fn save(&self, job: &Job, mut take: impl FnMut(&FileRef) -> Result<()>) -> Result<()> {
+        match self.source {
+            TableSource::Plain(table) => take(&job.value(SaveTable(table)).await?),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct OrderTable {
+    table: Stored<Table>,
+    query: Query,
+}
+
+impl Task for OrderTable {
+    type Output = Selection;
+
+    fn run(self, workspace: &Workspace) -> Result<Selection> {
+        let order = workspace.get(self.table)?.order(&self.query.search, self.query.sort);
+        Ok(Selection { listed: order.len(), matching: order.len(), order: workspace.put(order) })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct TableRows {
+    table: Stored<Table>,
+    order: Stored<Vec<u32>>,
+    rows: Range<usize>,
+}
+
+impl Task for TableRows {
+    type Output = Vec<Row>;
+
+    fn run(self, workspace: &Workspace) -> Result<Vec<Row>> {
+        let table = workspace.get(self.table)?;
+        Ok(workspace.get(self.order)?[self.rows].iter().map(|&row| table.rows[row as usize].clone()).collect())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SaveTable(Stored<Table>);
+
+impl Task for SaveTable {
+    type Output = FileRef;
+
+    fn run(self, workspace: &Workspace) -> Result<FileRef> {
+        Ok(workspace.put_file("", CsvWriter::table(&*workspace.get(self.0)?)))
+    }
+}

@@ -1,0 +1,54 @@
+//! The closed list of tasks, by which a worker tells what it has been sent.
+
+use serde::{Deserialize, Serialize};
+
+use super::{completion, glds, load, markers, rules, suggest, tables};
+use crate::Result;
+use crate::jobs::{Workspace, decode};
+
+/// Declares a module's tasks as its `Tasks` enum, which [`AnyTask`] holds in the variant named first.
+macro_rules! task_list {
+    ($area:ident: $($task:ident),* $(,)?) => {
+        #[derive(serde::Serialize, serde::Deserialize)]
+        pub(in crate::analyses) enum Tasks {
+            $($task(Box<$task>)),*
+        }
+
+        impl Tasks {
+            pub(in crate::analyses) fn execute(self, _workspace: &crate::jobs::Workspace) -> crate::Result<()> {
+                match self {
+                    $(Self::$task(task) => _workspace.run(*task)),*
+                }
+            }
+        }
+
+        $(impl crate::jobs::Dispatch for $task {
+            fn into_bytes(self) -> Vec<u8> {
+                crate::jobs::encode(&crate::analyses::tasks::AnyTask::$area(Tasks::$task(Box::new(self))))
+            }
+        })*
+    };
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum AnyTask {
+    Load(load::Tasks),
+    Completion(completion::Tasks),
+    Markers(markers::Tasks),
+    Glds(glds::Tasks),
+    Rules(rules::Tasks),
+    Tables(tables::Tasks),
+    Suggest(suggest::Tasks),
+}
+
+pub fn execute(task: &[u8], workspace: &Workspace) -> Result<()> {
+    match decode(task)? {
+        AnyTask::Load(task) => task.execute(workspace),
+        AnyTask::Completion(task) => task.execute(workspace),
+        AnyTask::Markers(task) => task.execute(workspace),
+        AnyTask::Glds(task) => task.execute(workspace),
+        AnyTask::Rules(task) => task.execute(workspace),
+        AnyTask::Tables(task) => task.execute(workspace),
+        AnyTask::Suggest(task) => task.execute(workspace),
+    }
+}

@@ -1,0 +1,25 @@
+//! The palette. Its hues stay apart under the common kinds of colour blindness.
+
+pub type Colour = (u8, u8, u8);
+
+pub const INK: Colour = (31, 41, 51);
+pub const MUTED: Colour = (97, 110, 124);
+pub const GREY: Colour = (176, 185, 195);
+pub const FAINT: Colour = (232, 236, 240);
+pub const WHITE: Colour = (255, 255, 255);
+pub const BLUE: Colour = (0, 114, 178);
+pub const ORANGE: Colour = (213, 94, 0);
+pub const GREEN: Colour = (0, 158, 115);
+pub const AMBER: Colour = (230, 159, 0);
+pub const PURPLE: Colour = (170, 85, 160);
+pub const SKY: Colour = (86, 180, 233);
+
+/// Ten colours for categories, which then repeat.
+pub fn category(index: usize) -> Colour {
+    colorous::TABLEAU10[index % 10].as_tuple()
+}
+
+/// Blue at -1, white at 0, red at 1. NaN is grey.
+pub fn diverging(value: f64) -> Colour {
+    if value.is_nan() { GREY } else { colorous::RED_BLUE.eval_continuous(0.5 - value / 2.0).as_tuple() }
+}

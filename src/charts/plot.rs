@@ -1,0 +1,312 @@
+//! Points, lines and bars on two axes.
+
+use std::collections::HashSet;
+
+use plotters::style::text_anchor::HPos;
+
+use super::canvas::{self, Canvas, key_height, shorten, text_width};
+use super::colours::{Colour, FAINT, GREY, INK, MUTED};
+use super::{Area, Axis, Handle, Picture, Spot};
+use crate::settings::Link;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Shape {
+    #[default]
+    Dot,
+    Up,
+    Down,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+    pub shape: Shape,
+    /// Shown when pointed at.
+    pub hover: Option<String>,
+    /// Printed beside the point if there is room. Earlier points have first call on the room.
+    pub name: Option<String>,
+    pub link: Option<Link>,
+}
+
+impl Point {
+    pub fn at(x: f64, y: f64) -> Self {
+        Self { x, y, ..Self::default() }
+    }
+
+    pub fn hover(self, text: impl Into<String>) -> Self {
+        Self { hover: Some(text.into()), ..self }
+    }
+}
+
+/// A filled rectangle, from the first to the second of each pair.
+#[derive(Debug, Clone, Default)]
+pub struct Bar {
+    pub x: (f64, f64),
+    pub y: (f64, f64),
+    pub hover: Option<String>,
+    pub link: Option<Link>,
+}
+
+enum Marks {
+    Points(Vec<Point>),
+    Line(Vec<(f64, f64)>),
+    Segments(Vec<[(f64, f64); 2]>),
+    Bars(Vec<Bar>),
+}
+
+enum Guide {
+    Vertical(f64),
+    Horizontal(f64),
+    Diagonal,
+}
+
+/// Layers are drawn in the order added. A layer with an empty legend stays out of the key.
+pub struct Plot {
+    x: Axis,
+    y: Axis,
+    size: (u32, u32),
+    layers: Vec<(Marks, Colour)>,
+    key: Vec<(Colour, String)>,
+    guides: Vec<Guide>,
+    handles: Vec<(String, String, f64)>,
+}
+
+/// The room for the name of a category on the y axis.
+const NAME_ROOM: f64 = 240.0;
+
+impl Plot {
+    /// Half as wide as the page, and tall enough for the categories of `y`.
+    pub fn new(x: Axis, y: Axis) -> Self {
+        let size = (540, 360.max(90 + 17 * y.categories.len() as u32));
+        Self { x, y, size, layers: Vec::new(), key: Vec::new(), guides: Vec::new(), handles: Vec::new() }
+    }
+
+    /// A width past 600 takes a whole row of the page; 1,100 fills it.
+    pub fn size(self, width: u32, height: u32) -> Self {
+        Self { size: (width, height), ..self }
+    }
+
+    pub fn points(self, legend: &str, colour: Colour, points: impl IntoIterator<Item = Point>) -> Self {
+        let finite = points.into_iter().filter(|point| point.x.is_finite() && point.y.is_finite());
+        self.layer(legend, colour, Marks::Points(finite.collect()))
+    }
+
+    pub fn line(self, legend: &str, colour: Colour, path: impl IntoIterator<Item = (f64, f64)>) -> Self {
+        self.layer(legend, colour, Marks::Line(path.into_iter().filter(|(x, y)| (x + y).is_finite()).collect()))
+    }
+
+    /// Separate strokes, such as confidence intervals.
+    pub fn segments(self, colour: Colour, segments: impl IntoIterator<Item = [(f64, f64); 2]>) -> Self {
+        let finite = segments.into_iter().filter(|ends| ends.iter().all(|(x, y)| (x + y).is_finite()));
+        self.layer("", colour, Marks::Segments(finite.collect()))
+    }
+
+    pub fn bars(self, legend: &str, colour: Colour, bars: impl IntoIterator<Item = Bar>) -> Self {
+        let finite = bars.into_iter().filter(|bar| (bar.x.0 + bar.x.1 + bar.y.0 + bar.y.1).is_finite());
+        self.layer(legend, colour, Marks::Bars(finite.collect()))
+    }
+
+    pub fn vertical_guide(mut self, x: f64) -> Self {
+        self.guides.push(Guide::Vertical(x));
+        self
+    }
+
+    pub fn horizontal_guide(mut self, y: f64) -> Self {
+        self.guides.push(Guide::Horizontal(y));
+        self
+    }
+
+    /// A dashed line where y equals x.
+    pub fn diagonal(mut self) -> Self {
+        self.guides.push(Guide::Diagonal);
+        self
+    }
+
+    /// A guide at `x` that the user can drag. The place where it is dropped becomes the value of `flag`.
+    pub fn handle(mut self, flag: &str, label: &str, x: f64) -> Self {
+        self.handles.push((flag.into(), label.into(), x));
+        self.vertical_guide(x)
+    }
+
+    fn layer(mut self, legend: &str, colour: Colour, marks: Marks) -> Self {
+        if !legend.is_empty() && !marks.corners().is_empty() {
+            self.key.push((colour, legend.into()));
+        }
+        self.layers.push((marks, colour));
+        self
+    }
+
+    pub fn draw(self) -> Picture {
+        let frame = self.frame();
+        let mut spots = Vec::new();
+        let svg = canvas::svg(self.size, |canvas| {
+            self.draw_axes(canvas, &frame);
+            for (marks, colour) in &self.layers {
+                marks.draw(canvas, &frame, *colour, &mut spots);
+            }
+            self.guides.iter().for_each(|guide| guide.draw(canvas, &frame));
+            self.draw_names(canvas, &frame);
+        });
+        let handle = |(flag, label, value)| Handle { flag, label, value, area: frame.area, range: frame.x };
+        let handles = self.handles.into_iter().map(handle).collect();
+        Picture { svg, width: self.size.0, height: self.size.1, spots, handles }
+    }
+
+    fn frame(&self) -> Frame {
+        let mut corners: Vec<_> = self.layers.iter().flat_map(|(marks, _)| marks.corners()).collect();
+        corners.extend(self.guides.iter().map(|guide| match *guide {
+            Guide::Vertical(x) => (x, f64::NAN),
+            Guide::Horizontal(y) => (f64::NAN, y),
+            Guide::Diagonal => (f64::NAN, f64::NAN),
+        }));
+        let (x, y) = (self.x.fit(corners.iter().map(|at| at.0)), self.y.fit(corners.iter().map(|at| at.1)));
+        let (width, height) = (f64::from(self.size.0), f64::from(self.size.1));
+        let y_ticks = self.y.ticks(y, (height / 45.0) as usize);
+        let widest = y_ticks.iter().map(|(_, label)| text_width(label)).fold(0.0, f64::max).min(NAME_ROOM);
+        let left = widest + if self.y.label.is_empty() { 14.0 } else { 34.0 };
+        let top = 10.0 + key_height(&self.key, width - left);
+        let bottom = height - if self.x.label.is_empty() { 26.0 } else { 44.0 };
+        let y = if self.y.categories.is_empty() { y } else { (y.1, y.0) };
+        Frame { area: Area { left, top, right: width - 16.0, bottom }, x, y, y_ticks }
+    }
+
+    fn draw_axes(&self, canvas: &Canvas, frame: &Frame) {
+        let Area { left, top, right, bottom } = frame.area;
+        let x_ticks = self.x.ticks(frame.x, ((right - left) / 55.0) as usize);
+        for (value, label) in &x_ticks {
+            let x = frame.place((*value, frame.y.0)).0;
+            if self.x.categories.is_empty() {
+                canvas.line([(x, top), (x, bottom)], FAINT, 1.0);
+            }
+            canvas.text(
+                &shorten(label, (right - left) / x_ticks.len() as f64),
+                (x, bottom + 13.0),
+                HPos::Center,
+                MUTED,
+            );
+        }
+        for (value, label) in &frame.y_ticks {
+            let y = frame.place((frame.x.0, *value)).1;
+            canvas.line([(left, y), (right, y)], FAINT, 1.0);
+            let colour = if self.y.categories.is_empty() { MUTED } else { INK };
+            canvas.text(&shorten(label, NAME_ROOM), (left - 7.0, y), HPos::Right, colour);
+        }
+        canvas.line([(left, top), (left, bottom), (right, bottom)], GREY, 1.0);
+        let centre = ((left + right) / 2.0, (top + bottom) / 2.0);
+        canvas.text(&shorten(&self.x.label, right - left), (centre.0, bottom + 33.0), HPos::Center, INK);
+        canvas.upright_text(&shorten(&self.y.label, bottom), (11.0, centre.1), HPos::Center, INK);
+        canvas.key(&self.key, Area { top: 4.0, right: self.size.0.into(), ..frame.area });
+    }
+
+    fn draw_names(&self, canvas: &Canvas, frame: &Frame) {
+        let mut taken: Vec<Area> = Vec::new();
+        for (marks, _) in &self.layers {
+            let Marks::Points(points) = marks else { continue };
+            for (point, name) in points.iter().filter_map(|point| Some((point, shorten(point.name.as_ref()?, 200.0)))) {
+                let ((x, y), width) = (frame.place((point.x, point.y)), text_width(&name));
+                let beside = [x + 7.0, x - 7.0 - width].map(|left| Area {
+                    left,
+                    top: y - 7.0,
+                    right: left + width,
+                    bottom: y + 7.0,
+                });
+                let free = |area: &Area| {
+                    let apart = |other: &Area| {
+                        area.right < other.left
+                            || other.right < area.left
+                            || area.bottom < other.top
+                            || other.bottom < area.top
+                    };
+                    area.left > frame.area.left && area.right < frame.area.right + 12.0 && taken.iter().all(apart)
+                };
+                if let Some(area) = beside.into_iter().find(free) {
+                    canvas.text(&name, (area.left, y), HPos::Left, INK);
+                    taken.push(area);
+                }
+            }
+        }
+    }
+}
+
+/// Where values lie in pixels.
+struct Frame {
+    area: Area,
+    /// The values at the left and right edges.
+    x: (f64, f64),
+    /// The values at the bottom and top edges.
+    y: (f64, f64),
+    y_ticks: Vec<(f64, String)>,
+}
+
+impl Frame {
+    fn place(&self, (x, y): (f64, f64)) -> (f64, f64) {
+        let share = |value: f64, (from, to): (f64, f64)| ((value - from) / (to - from)).clamp(0.0, 1.0);
+        let Area { left, top, right, bottom } = self.area;
+        (left + share(x, self.x) * (right - left), bottom - share(y, self.y) * (bottom - top))
+    }
+}
+
+impl Marks {
+    fn corners(&self) -> Vec<(f64, f64)> {
+        match self {
+            Self::Points(points) => points.iter().map(|point| (point.x, point.y)).collect(),
+            Self::Line(path) => path.clone(),
+            Self::Segments(segments) => segments.concat(),
+            Self::Bars(bars) => bars.iter().flat_map(|bar| [(bar.x.0, bar.y.0), (bar.x.1, bar.y.1)]).collect(),
+        }
+    }
+
+    fn draw(&self, canvas: &Canvas, frame: &Frame, colour: Colour, spots: &mut Vec<Spot>) {
+        let mut spot = |area, hover: &Option<String>, link: &Option<Link>| {
+            spots.extend(hover.clone().map(|label| Spot { area, label, link: link.clone() }));
+        };
+        match self {
+            Self::Points(points) => {
+                let (radius, opacity) = match points.len() {
+                    0..150 => (3.75, 0.85),
+                    150..2000 => (2.75, 0.65),
+                    _ => (2.0, 0.55),
+                };
+                // In a crowd, points that would hide each other are drawn once, which bounds the SVG's size.
+                let mut covered = HashSet::new();
+                for point in points {
+                    let (x, y) = frame.place((point.x, point.y));
+                    if points.len() < 2000 || covered.insert(((x / 2.5) as i32, (y / 2.5) as i32)) {
+                        canvas.marker((x, y), point.shape, radius, colour, opacity);
+                        spot(Area { left: x, top: y, right: x, bottom: y }, &point.hover, &point.link);
+                    }
+                }
+            }
+            Self::Line(path) => canvas.line(path.iter().map(|&at| frame.place(at)), colour, 2.0),
+            Self::Segments(segments) => {
+                segments.iter().for_each(|ends| canvas.line(ends.map(|at| frame.place(at)), colour, 1.5));
+            }
+            Self::Bars(bars) => {
+                for bar in bars {
+                    let (a, b) = (frame.place((bar.x.0, bar.y.0)), frame.place((bar.x.1, bar.y.1)));
+                    let area =
+                        Area { left: a.0.min(b.0), top: a.1.min(b.1), right: a.0.max(b.0), bottom: a.1.max(b.1) };
+                    canvas.fill(area, colour, 0.8);
+                    spot(area, &bar.hover, &bar.link);
+                }
+            }
+        }
+    }
+}
+
+impl Guide {
+    fn draw(&self, canvas: &Canvas, frame: &Frame) {
+        let (from, to) = match *self {
+            Self::Vertical(x) => ((x, frame.y.0), (x, frame.y.1)),
+            Self::Horizontal(y) => ((frame.x.0, y), (frame.x.1, y)),
+            Self::Diagonal => {
+                let (low, high) = (frame.x.0.max(frame.y.0), frame.x.1.min(frame.y.1));
+                ((low, low), (high.max(low), high.max(low)))
+            }
+        };
+        if (from.0 + from.1).is_finite() {
+            canvas.dashes(frame.place(from), frame.place(to), MUTED);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The command line: a thin shell on the same analyses as the page.
+
+mod inputs;
+mod output;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+
+use crate::analyses::load::MATCH_COMMAND;
+use crate::analyses::{Entry, Session, catalogue, find};
+use crate::settings::{Control, FieldSpec, Settings};
+use crate::{Error, Result};
+
+pub fn main() -> ExitCode {
+    let matches = command().get_matches();
+    let Some((name, arguments)) = matches.subcommand() else { return ExitCode::FAILURE };
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let session = Session::new(arguments.get_one::<u16>("workers").map_or(cores, |&workers| workers.into()));
+    let outcome = match find(name) {
+        Some(entry) => analyse(&session, entry, arguments),
+        None => inputs::inspect(&session, arguments),
+    };
+    outcome.map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+pub fn command() -> Command {
+    let workers = Arg::new("workers").long("workers").value_name("N").value_parser(value_parser!(u16).range(1..=1024));
+    let out = Arg::new("out").long("out").value_name("DIR").value_parser(value_parser!(PathBuf)).required(true);
+    let analyses = catalogue().into_iter().map(|entry| {
+        Command::new(entry.command)
+            .about(entry.summary)
+            .arg(out.clone().help("The folder for the tables and figures."))
+            .args((entry.fields)().iter().map(argument))
+            .next_help_heading("Data")
+            .args(inputs::arguments())
+    });
+    Command::new("markerlens")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about("Finds biomarkers of cancer drug response")
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .arg(workers.global(true).help("Threads to use; all cores if not given. Results do not depend on it."))
+        .subcommand(inputs::inspect_command(MATCH_COMMAND))
+        .subcommands(analyses)
+}
+
+fn analyse(session: &Session, entry: Entry, arguments: &ArgMatches) -> Result<()> {
+    let settings = settings(&(entry.fields)(), arguments)?;
+    (entry.check)(&settings)?;
+    let study = inputs::study(session, arguments)?;
+    let started = std::time::Instant::now();
+    let findings = session.run(entry.command, &study, &settings)?;
+    eprintln!("Computed in {:.2} s.", started.elapsed().as_secs_f64());
+    output::print(&findings);
+    output::save(session, &findings, arguments.get_one::<PathBuf>("out").expect("clap requires it"))
+}
+
+fn argument(field: &FieldSpec) -> Arg {
+    let default = if field.text.is_empty() { String::new() } else { format!(" [default: {}]", field.text) };
+    let argument = Arg::new(field.flag).long(field.flag).help(format!("{}{default}", field.help));
+    match &field.control {
+        Control::Number { .. } => argument.value_name("N").allow_negative_numbers(true),
+        Control::Toggle => argument.value_name("true|false").num_args(0..=1).default_missing_value("true"),
+        Control::Choice(options) => {
+            let names = PossibleValuesParser::new(options.iter().map(|option| option.0));
+            argument.value_name("CHOICE").value_parser(names).ignore_case(true)
+        }
+        Control::Text | Control::Pick(_) => argument.value_name("NAME"),
+        Control::List(_) => argument.value_name("NAME").action(ArgAction::Append),
+        Control::Rule => argument.value_name("RULE"),
+        Control::FileText => argument.value_name("FILE"),
+    }
+}
+
+fn settings(fields: &[FieldSpec], arguments: &ArgMatches) -> Result<Settings> {
+    let mut settings = Settings::default();
+    for field in fields {
+        let Some(values) = arguments.get_many::<String>(field.flag) else { continue };
+        let mut text = values.cloned().collect::<Vec<_>>().join("\n");
+        if field.control == Control::FileText {
+            let bytes = std::fs::read(&text).map_err(|error| Error::from(error).within(&text))?;
+            text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+        }
+        settings.set(field.flag, &text);
+    }
+    Ok(settings)
+}

@@ -1,0 +1,1 @@
+//! Several files made into one set of samples.

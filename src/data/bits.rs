@@ -1,0 +1,79 @@
+//! A set of samples or drugs, one bit each.
+
+use serde::{Deserialize, Serialize};
+
+/// The bits past `len` are always zero.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct BitSet {
+    len: usize,
+    #[serde(with = "super::raw")]
+    words: Vec<u64>,
+}
+
+impl BitSet {
+    pub fn empty(len: usize) -> Self {
+        Self { len, words: vec![0; len.div_ceil(64)] }
+    }
+
+    pub fn full(len: usize) -> Self {
+        Self::from_fn(len, |_| true)
+    }
+
+    pub fn from_fn(len: usize, mut member: impl FnMut(usize) -> bool) -> Self {
+        let mut set = Self::empty(len);
+        for index in 0..len {
+            set.words[index / 64] |= u64::from(member(index)) << (index % 64);
+        }
+        set
+    }
+
+    /// How many things could be members; [`Self::count`] says how many are.
+    pub fn universe(&self) -> usize {
+        self.len
+    }
+
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    pub fn contains(&self, index: usize) -> bool {
+        self.words[index / 64] >> (index % 64) & 1 == 1
+    }
+
+    pub fn insert(&mut self, index: usize) {
+        assert!(index < self.len);
+        self.words[index / 64] |= 1 << (index % 64);
+    }
+
+    pub fn count(&self) -> usize {
+        self.words.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    pub fn count_shared(&self, other: &Self) -> usize {
+        self.words.iter().zip(&other.words).map(|(a, b)| (a & b).count_ones() as usize).sum()
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = usize> + '_ {
+        self.words.iter().enumerate().flat_map(|(position, &word)| {
+            let remaining = std::iter::successors(Some(word), |bits| Some(bits & bits.wrapping_sub(1)));
+            remaining.take_while(|&bits| bits != 0).map(move |bits| position * 64 + bits.trailing_zeros() as usize)
+        })
+    }
+
+    pub fn union(&self, other: &Self) -> Self {
+        self.combine(other, |a, b| a | b)
+    }
+
+    pub fn intersection(&self, other: &Self) -> Self {
+        self.combine(other, |a, b| a & b)
+    }
+
+    pub fn difference(&self, other: &Self) -> Self {
+        self.combine(other, |a, b| a & !b)
+    }
+
+    fn combine(&self, other: &Self, operation: impl Fn(u64, u64) -> u64) -> Self {
+        assert_eq!(self.len, other.len);
+        Self { len: self.len, words: self.words.iter().zip(&other.words).map(|(&a, &b)| operation(a, b)).collect() }
+    }
+}

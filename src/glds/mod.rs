@@ -1,0 +1,1 @@
+//! General levels of drug sensitivity (GLDS), and associations corrected for them.

@@ -1,0 +1,115 @@
+//! One run of an analysis: its tasks, its progress and its hold on their results.
+
+use std::cell::RefCell;
+use std::ops::Range;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use futures::{StreamExt, TryStreamExt, stream};
+
+use super::engine::Run;
+use super::workspace::downcast;
+use super::{Codec, Dispatch, Engine, Key, Storable, Stored};
+use crate::Result;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Progress {
+    /// What is being done: "Filling gaps".
+    pub stage: String,
+    /// Of this stage, from 0 to 1.
+    pub fraction: f64,
+}
+
+/// To cancel a job, drop the future that uses it: its waiting shards never start.
+pub struct Job {
+    engine: Rc<Engine>,
+    listener: Rc<dyn Fn(Progress)>,
+    finished: RefCell<Vec<Rc<Run>>>,
+}
+
+impl Job {
+    pub fn new(engine: &Rc<Engine>, listener: impl Fn(Progress) + 'static) -> Self {
+        Self { engine: engine.clone(), listener: Rc::new(listener), finished: RefCell::default() }
+    }
+
+    /// A job whose results go when it does, for work that is too large to keep. It reports no progress.
+    pub fn scratch(&self) -> Self {
+        Self::new(&self.engine, |_| ())
+    }
+
+    /// Runs one task, as a stage of its own.
+    pub async fn stage<T: Dispatch>(&self, stage: &str, task: T) -> Result<Stored<T::Output>> {
+        Ok(self.shards(stage, [task]).await?[0])
+    }
+
+    /// Runs a task too quick to be worth a word.
+    pub async fn run<T: Dispatch>(&self, task: T) -> Result<Stored<T::Output>> {
+        self.run_bytes(task.into_bytes(), Box::new(|_| ())).await.map(Stored::new)
+    }
+
+    /// Runs a quick task and brings its result, which should be small, to the caller.
+    pub async fn value<T: Dispatch<Output: Clone>>(&self, task: T) -> Result<T::Output> {
+        self.fetch(self.run(task).await?).await.map(Arc::unwrap_or_clone)
+    }
+
+    pub async fn fetch<T: Storable>(&self, stored: Stored<T>) -> Result<Arc<T>> {
+        downcast(self.engine.pool.fetch(stored.key, Codec::of::<T>()).await?)
+    }
+
+    /// Runs tasks side by side, and returns their results in the order given.
+    pub async fn shards<T: Dispatch>(
+        &self,
+        stage: &str,
+        tasks: impl IntoIterator<Item = T>,
+    ) -> Result<Vec<Stored<T::Output>>> {
+        let keys = self.run_all(stage, tasks.into_iter().map(T::into_bytes).collect()).await?;
+        Ok(keys.into_iter().map(Stored::new).collect())
+    }
+
+    /// For an analysis that drives a long loop itself.
+    pub fn report(&self, stage: &str, fraction: f64) {
+        (self.listener)(Progress { stage: stage.into(), fraction });
+    }
+
+    /// How many tasks to keep under way. It must never decide how work is split, or results would depend on it.
+    pub fn width(&self) -> usize {
+        self.engine.pool.workers() + 1
+    }
+
+    async fn run_all(&self, stage: &str, tasks: Vec<Vec<u8>>) -> Result<Vec<Key>> {
+        self.report(stage, 0.0);
+        let shares = Rc::new(RefCell::new(vec![0.0; tasks.len()]));
+        let runs = tasks.into_iter().enumerate().map(|(index, task)| {
+            let (shares, listener, stage) = (shares.clone(), self.listener.clone(), stage.to_string());
+            let report = move |share: f64| {
+                shares.borrow_mut()[index] = share;
+                let fraction = shares.borrow().iter().sum::<f64>() / shares.borrow().len() as f64;
+                listener(Progress { stage: stage.clone(), fraction });
+            };
+            async move {
+                let key = self.run_bytes(task, Box::new(report.clone())).await?;
+                report(1.0);
+                Ok::<_, crate::Error>((index, key))
+            }
+        });
+        // A short queue lets another job's task, such as a page of a table, in between.
+        let mut keys: Vec<_> = stream::iter(runs).buffer_unordered(self.width()).try_collect().await?;
+        keys.sort_unstable();
+        Ok(keys.into_iter().map(|(_, key)| key).collect())
+    }
+
+    async fn run_bytes(&self, task: Vec<u8>, report: Box<dyn Fn(f64)>) -> Result<Key> {
+        let key = Key::of(&task);
+        let run = self.engine.start(key, task, report);
+        Run::clone(&run).await?;
+        self.finished.borrow_mut().push(run);
+        Ok(key)
+    }
+}
+
+/// `0..count` in nearly equal runs of at most `size`.
+pub fn batches(count: usize, size: usize) -> impl Iterator<Item = Range<usize>> + Clone {
+    let parts = count.div_ceil(size.max(1)) as u64;
+    let edge = move |part: u64| (part * count as u64 / parts) as usize;
+    (0..parts).map(move |part| edge(part)..edge(part + 1))
+}

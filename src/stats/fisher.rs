@@ -1,0 +1,1 @@
+//! Fisher's exact test.

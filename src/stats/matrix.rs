@@ -1,0 +1,128 @@
+//! Dense products. nalgebra holds the matrices; `gemm` multiplies them, twice as fast in wasm.
+
+use nalgebra::{DMatrix, Dim, Matrix, RawStorage};
+
+/// `a × b`
+pub fn product(a: impl Operand, b: impl Operand) -> DMatrix<f64> {
+    multiply(a.layout(), b.layout())
+}
+
+/// `aᵀ × b`
+pub fn transposed_product(a: impl Operand, b: impl Operand) -> DMatrix<f64> {
+    multiply(a.layout().transposed(), b.layout())
+}
+
+/// `a × bᵀ`
+pub fn product_transposed(a: impl Operand, b: impl Operand) -> DMatrix<f64> {
+    multiply(a.layout(), b.layout().transposed())
+}
+
+/// A reference to a matrix or to a view of one.
+pub trait Operand {
+    fn layout(&self) -> Layout<'_>;
+}
+
+pub struct Layout<'a> {
+    first: *const f64,
+    shape: (usize, usize),
+    strides: (usize, usize),
+    borrow: std::marker::PhantomData<&'a f64>,
+}
+
+impl<R: Dim, C: Dim, S: RawStorage<f64, R, C>> Operand for &Matrix<f64, R, C, S> {
+    fn layout(&self) -> Layout<'_> {
+        Layout { first: self.as_ptr(), shape: self.shape(), strides: self.strides(), borrow: std::marker::PhantomData }
+    }
+}
+
+impl Layout<'_> {
+    fn transposed(self) -> Self {
+        Self { shape: (self.shape.1, self.shape.0), strides: (self.strides.1, self.strides.0), ..self }
+    }
+}
+
+#[expect(unsafe_code, reason = "gemm takes raw pointers")]
+fn multiply(a: Layout, b: Layout) -> DMatrix<f64> {
+    let ((rows, depth), columns) = (a.shape, b.shape.1);
+    assert_eq!(depth, b.shape.0, "the matrices cannot be multiplied");
+    let mut result = DMatrix::zeros(rows, columns);
+    if depth > 0 && !result.is_empty() {
+        let [a_row, a_column, b_row, b_column] =
+            [a.strides.0, a.strides.1, b.strides.0, b.strides.1].map(|s| s as isize);
+        // SAFETY: both layouts come from borrowed nalgebra matrices, their shapes were checked against each other,
+        // and `result` is a separate column-major matrix of the product's shape.
+        unsafe {
+            gemm::gemm(
+                rows,
+                columns,
+                depth,
+                result.as_mut_ptr(),
+                rows as isize,
+                1,
+                false,
+                a.first,
+                a_column,
+                a_row,
+                b.first,
+                b_column,
+                b_row,
+                0.0,
+                1.0,
+                false,
+                false,
+                false,
+                gemm::Parallelism::None,
+            );
+        }
+    }
+    result
+}
+
+/// Several running sums, because the compiler may not reorder one sum into SIMD lanes.
+#[inline]
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    debug_assert_eq!(a.len(), b.len());
+    let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    for (a, b) in a_chunks.iter().zip(b_chunks) {
+        for lane in 0..8 {
+            sums[lane] += a[lane] * b[lane];
+        }
+    }
+    sums.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
+}
+
+/// `target += factor × source`
+#[inline]
+pub fn add_scaled(target: &mut [f64], factor: f64, source: &[f64]) {
+    for (target, source) in target.iter_mut().zip(source) {
+        *target += factor * source;
+    }
+}
+
+pub fn column(matrix: &DMatrix<f64>, index: usize) -> &[f64] {
+    &matrix.as_slice()[index * matrix.nrows()..][..matrix.nrows()]
+}
+
+pub fn column_mut(matrix: &mut DMatrix<f64>, index: usize) -> &mut [f64] {
+    let rows = matrix.nrows();
+    &mut matrix.as_mut_slice()[index * rows..][..rows]
+}
+
+pub fn centre_columns(mut matrix: DMatrix<f64>) -> DMatrix<f64> {
+    for mut column in matrix.column_iter_mut() {
+        column.add_scalar_mut(-column.mean());
+    }
+    matrix
+}
+
+/// Centres each column and scales it to length 1, so that products of columns are correlations. A constant becomes 0.
+pub fn normalise_columns(mut matrix: DMatrix<f64>) -> DMatrix<f64> {
+    for mut column in matrix.column_iter_mut() {
+        let size = column.norm();
+        column.add_scalar_mut(-column.mean());
+        let length = column.norm();
+        column *= if length > 1e-12 * size { 1.0 / length } else { 0.0 };
+    }
+    matrix
+}
