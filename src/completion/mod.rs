@@ -1,1 +1,52 @@
 //! Filling the gaps in a screen, and scoring that by cross-validation.
+
+pub mod student_em;
+pub mod tuning;
+pub mod validation;
+
+use nalgebra::DMatrix;
+use serde::{Deserialize, Serialize};
+
+use crate::settings::{Choice, Field};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Method {
+    #[default]
+    Auto,
+}
+
+impl Choice for Method {
+    const OPTIONS: &'static [(Self, &'static str, &'static str)] = &[(Self::Auto, "auto", "Automatic")];
+}
+
+impl Method {
+    pub fn field(&mut self) -> Field<'_> {
+        let help = "How gaps are filled: auto is fast and the more accurate, and lasso-pca is the GLDS paper's.";
+        Field::new("method", "Completion method", help, self)
+    }
+}
+
+/// A method with all that it has to be told.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Recipe {
+    Auto(student_em::Parameters),
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Completed {
+    /// Samples × drugs. Measured values are as they were.
+    #[serde(with = "crate::data::raw::matrix")]
+    pub values: DMatrix<f64>,
+    /// How far each sweep moved the imputed values.
+    pub trace: Vec<f64>,
+}
+
+impl Recipe {
+    /// `measured` is samples × drugs, with NaN for gaps. `report` is told the share done.
+    pub fn complete(self, measured: &DMatrix<f64>, report: &dyn Fn(f64)) -> Completed {
+        let (values, trace) = match self {
+            Self::Auto(parameters) => student_em::complete(measured, parameters, report),
+        };
+        Completed { values, trace }
+    }
+}

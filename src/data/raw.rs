@@ -10,3 +10,18 @@ pub fn serialize<T: Pod, S: Serializer>(values: &[T], serializer: S) -> Result<S
 pub fn deserialize<'de, T: Pod, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
     <&[u8]>::deserialize(deserializer).map(bytemuck::pod_collect_to_vec)
 }
+
+/// The same for a matrix: `#[serde(with = "crate::data::raw::matrix")]`.
+pub mod matrix {
+    use nalgebra::DMatrix;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(matrix: &DMatrix<f64>, serializer: S) -> Result<S::Ok, S::Error> {
+        (matrix.shape(), serde_bytes::Bytes::new(bytemuck::cast_slice(matrix.as_slice()))).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<DMatrix<f64>, D::Error> {
+        let ((rows, columns), bytes) = <((usize, usize), &[u8])>::deserialize(deserializer)?;
+        Ok(DMatrix::from_vec(rows, columns, bytemuck::pod_collect_to_vec(bytes)))
+    }
+}

@@ -37,6 +37,7 @@ pub struct Screen {
     /// Distinct names.
     pub drugs: Vec<String>,
     /// Samples × drugs, in the file's own units and sign. NaN is a gap; all else is finite.
+    #[serde(with = "super::raw::matrix")]
     pub values: DMatrix<f64>,
     pub sensitive: Direction,
     /// What the values are, for axis labels: "ln IC50", "AUC" or just "response".

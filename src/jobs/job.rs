@@ -1,5 +1,6 @@
 //! One run of an analysis: its tasks, its progress and its hold on their results.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
@@ -24,12 +25,25 @@ pub struct Progress {
 pub struct Job {
     engine: Rc<Engine>,
     listener: Rc<dyn Fn(Progress)>,
+    previewer: Option<Previewer>,
     finished: RefCell<Vec<Rc<Run>>>,
 }
 
+type Previewer = Box<dyn Fn(&dyn Any)>;
+
 impl Job {
     pub fn new(engine: &Rc<Engine>, listener: impl Fn(Progress) + 'static) -> Self {
-        Self { engine: engine.clone(), listener: Rc::new(listener), finished: RefCell::default() }
+        Self { engine: engine.clone(), listener: Rc::new(listener), previewer: None, finished: RefCell::default() }
+    }
+
+    /// Listens for early results of one type.
+    pub fn on_preview<T: 'static>(self, show: impl Fn(&T) + 'static) -> Self {
+        Self { previewer: Some(Box::new(move |early| early.downcast_ref().into_iter().for_each(&show))), ..self }
+    }
+
+    /// Offers an early result to whoever is watching, while the job carries on.
+    pub fn preview<T: 'static>(&self, early: &T) {
+        self.previewer.iter().for_each(|show| show(early));
     }
 
     /// A job whose results go when it does, for work that is too large to keep. It reports no progress.

@@ -9,6 +9,7 @@ use super::matrix::{centre_columns, column_mut, product, transposed_product};
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Components {
     /// Rows × components. Each points the way that makes its loadings sum to 0 or more.
+    #[serde(with = "crate::data::raw::matrix")]
     pub scores: DMatrix<f64>,
     /// Each component's share of the variance.
     pub explained: Vec<f64>,
@@ -17,6 +18,7 @@ pub struct Components {
 /// A matrix without gaps, centred and not scaled.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Pca {
+    #[serde(with = "crate::data::raw::matrix")]
     centred: DMatrix<f64>,
     /// Kept only where multiplying by it is cheaper than by the matrix twice.
     scatter: Option<DMatrix<f64>>,

@@ -1,0 +1,327 @@
+//! One scan: every drug against every feature, under one model.
+//!
+//! A scan keeps eight bytes for each test. Whatever else is wanted of a test is computed again when it is wanted.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use nalgebra::DMatrix;
+use serde::{Deserialize, Serialize};
+
+use super::general::{GeneralSensitivity, drug_batches};
+use crate::analyses::completion::complete;
+use crate::analyses::{Block, Cohort};
+use crate::completion::Completed;
+use crate::data::{Annotations, Assay, FeatureSet, Screen};
+use crate::glds::scan::{Association, Scanner, Subject, Test};
+use crate::glds::{DrugGlds, Preset, ScanSettings};
+use crate::jobs::{Job, Stored, Task, Workspace};
+use crate::stats::fdr::{Evidence, FdrCurve, UNTESTED, evidence};
+use crate::text::count;
+use crate::{Result, fail};
+
+/// A browser has to sort a whole family of p-values within one worker's 4 GB.
+const MOST_TESTS: u64 = if usize::BITS == 32 { 150_000_000 } else { u32::MAX as u64 };
+
+/// What is tested against what.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Pairs {
+    pub responses: Responses,
+    pub drugs: usize,
+    pub blocks: Vec<Block>,
+    pub test: Test,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Responses {
+    Measured(Stored<Screen>),
+    Completed(Stored<Completed>),
+}
+
+/// What the tests adjust for. The default is nothing.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Model {
+    /// A drug with too few controls is not tested.
+    pub glds: Option<GeneralSensitivity>,
+    /// Samples × covariates, for all drugs. A sample with a NaN is left out.
+    pub covariates: Option<Stored<DMatrix<f64>>>,
+    /// Compares samples only within the tissues that these annotations give.
+    pub tissue: Option<Stored<Annotations>>,
+}
+
+/// A drug, and a feature by its block and its place there.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Pair {
+    pub drug: usize,
+    pub block: usize,
+    pub feature: usize,
+}
+
+/// The tests of some drugs against one block, drug by drug.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Shard {
+    #[serde(with = "crate::data::raw")]
+    pub evidence: Vec<Evidence>,
+    #[serde(with = "crate::data::raw")]
+    pub effects: Vec<f32>,
+}
+
+/// Where a [`Shard`] lies in a scan. Scans of the same [`Pairs`] have the same tiles.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Tile {
+    /// Its place in [`Scan::shards`].
+    pub index: usize,
+    pub drugs: Range<usize>,
+    pub block: usize,
+    pub features: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Scan {
+    pub pairs: Pairs,
+    pub model: Model,
+    pub shards: Vec<Stored<Shard>>,
+    /// Each assay is a family of its own.
+    pub curves: BTreeMap<Assay, Stored<FdrCurve>>,
+}
+
+/// One test in full.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Detail {
+    pub association: Association,
+    pub q: f64,
+}
+
+impl Pairs {
+    /// All of a cohort's drugs and features.
+    pub async fn of(job: &Job, cohort: &Cohort, settings: &ScanSettings) -> Result<Self> {
+        let drugs = cohort.drugs.len();
+        let responses = match settings.preset {
+            Preset::Calibrated => Responses::Measured(cohort.screen),
+            Preset::Paper => Responses::Completed(complete(job, cohort, settings.controls(drugs).method).await?),
+        };
+        let pairs = Self { responses, drugs, blocks: cohort.blocks.clone(), test: settings.test() };
+        if drugs as u64 * pairs.features() as u64 > MOST_TESTS {
+            fail!(
+                "{} drugs × {} features is more than the {} million tests that one scan can hold here. Scan one feature \
+                 file at a time; the command line holds more than a browser.",
+                count(drugs),
+                count(pairs.features()),
+                MOST_TESTS / 1_000_000
+            );
+        }
+        Ok(pairs)
+    }
+
+    pub fn features(&self) -> usize {
+        self.blocks.iter().map(|block| block.features).sum()
+    }
+
+    /// Block by block, so that a worker needs one block at a time.
+    pub fn tiles(&self) -> Vec<Tile> {
+        let all = (0..self.blocks.len()).flat_map(|block| drug_batches(self.drugs).map(move |drugs| (block, drugs)));
+        all.enumerate()
+            .map(|(index, (block, drugs))| Tile { index, drugs, block, features: self.blocks[block].features })
+            .collect()
+    }
+}
+
+impl Tile {
+    /// In the order of the shard's entries.
+    pub fn pairs(&self) -> impl Iterator<Item = Pair> + use<> {
+        let (block, features) = (self.block, self.features);
+        self.drugs.clone().flat_map(move |drug| (0..features).map(move |feature| Pair { drug, block, feature }))
+    }
+
+    pub fn entry(&self, pair: Pair) -> usize {
+        (pair.drug - self.drugs.start) * self.features + pair.feature
+    }
+}
+
+impl Responses {
+    fn columns(self, workspace: &Workspace, drugs: &[usize]) -> Result<DMatrix<f64>> {
+        Ok(match self {
+            Self::Measured(screen) => workspace.get(screen)?.values.select_columns(drugs),
+            Self::Completed(completed) => workspace.get(completed)?.values.select_columns(drugs),
+        })
+    }
+}
+
+/// `stage` is what the progress bar says.
+pub async fn scan(job: &Job, stage: &str, pairs: &Pairs, model: Model) -> Result<Scan> {
+    let tiles = pairs.tiles();
+    let shards = job.shards(stage, tiles.iter().map(|tile| ScanTile::new(pairs, &model, tile))).await?;
+    let mut families = BTreeMap::<Assay, Vec<Stored<Shard>>>::new();
+    tiles.iter().for_each(|tile| families.entry(pairs.blocks[tile.block].assay).or_default().push(shards[tile.index]));
+    let curves = job.shards("Controlling false discoveries", families.values().cloned().map(ControlFdr)).await?;
+    Ok(Scan { pairs: pairs.clone(), model, shards, curves: families.into_keys().zip(curves).collect() })
+}
+
+impl Scan {
+    pub fn curve(&self, workspace: &Workspace, block: usize) -> Result<Arc<FdrCurve>> {
+        workspace.get(self.curves[&self.pairs.blocks[block].assay])
+    }
+
+    /// The pairs whose q-value is below `fdr`, from the strongest down, with their evidence and effects.
+    pub fn hits(&self, workspace: &Workspace, fdr: f64) -> Result<Vec<(Pair, Evidence, f32)>> {
+        let mut hits = Vec::new();
+        for tile in self.pairs.tiles() {
+            let (shard, threshold) =
+                (workspace.get(self.shards[tile.index])?, self.curve(workspace, tile.block)?.threshold(fdr));
+            let tests = tile.pairs().zip(&shard.evidence).zip(&shard.effects);
+            hits.extend(
+                tests
+                    .filter(|((_, evidence), _)| **evidence >= threshold)
+                    .map(|((pair, &evidence), &effect)| (pair, evidence, effect)),
+            );
+        }
+        hits.sort_by_key(|hit| std::cmp::Reverse(hit.1));
+        Ok(hits)
+    }
+
+    /// Computes these tests again in full. A pair that cannot be tested gives `None`.
+    pub fn details(&self, workspace: &Workspace, wanted: &[Pair], intervals: bool) -> Result<Vec<Option<Detail>>> {
+        let tiles = self.pairs.tiles();
+        let mut by_tile = BTreeMap::<usize, Vec<usize>>::new();
+        for (position, pair) in wanted.iter().enumerate() {
+            let tile = tiles.partition_point(|tile| (tile.block, tile.drugs.end) <= (pair.block, pair.drug));
+            by_tile.entry(tile).or_default().push(position);
+        }
+        let mut details = vec![None; wanted.len()];
+        for (tile, positions) in by_tile {
+            let tile = &tiles[tile];
+            let (shard, curve) = (workspace.get(self.shards[tile.index])?, self.curve(workspace, tile.block)?);
+            let pairs: Vec<Pair> = positions.iter().map(|&position| wanted[position]).collect();
+            ScanTile::new(&self.pairs, &self.model, tile).revisit(
+                workspace,
+                &pairs,
+                intervals,
+                |index, association| {
+                    let q = curve.q(shard.evidence[tile.entry(pairs[index])]).max(association.p);
+                    details[positions[index]] = Some(Detail { association, q });
+                },
+            )?;
+        }
+        Ok(details)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ScanTile {
+    responses: Responses,
+    drugs: Range<usize>,
+    set: Stored<FeatureSet>,
+    test: Test,
+    glds: Option<Stored<Vec<DrugGlds>>>,
+    covariates: Option<Stored<DMatrix<f64>>>,
+    tissue: Option<Stored<Annotations>>,
+}
+
+impl ScanTile {
+    fn new(pairs: &Pairs, model: &Model, tile: &Tile) -> Self {
+        let glds = model.glds.as_ref().map(|glds| glds.batches[tile.index % glds.batches.len()]);
+        let (Pairs { responses, test, .. }, Model { covariates, tissue, .. }) = (pairs, model);
+        let (drugs, set) = (tile.drugs.clone(), pairs.blocks[tile.block].set);
+        Self { responses: *responses, drugs, set, test: *test, glds, covariates: *covariates, tissue: *tissue }
+    }
+
+    /// Calls `found` with the drug, the position in `features`, and the result.
+    fn test(
+        &self,
+        workspace: &Workspace,
+        (drugs, features): (&[usize], &[usize]),
+        intervals: bool,
+        mut found: impl FnMut(usize, usize, Association),
+    ) -> Result<()> {
+        let (glds, shared) = (workspace.get_optional(self.glds)?, workspace.get_optional(self.covariates)?);
+        let own = |drug: usize| glds.as_ref().map(|glds| &glds[drug - self.drugs.start].covariates);
+        let drugs: Vec<usize> =
+            drugs.iter().copied().filter(|&drug| own(drug).is_none_or(|own| !own.is_empty())).collect();
+        let responses = self.responses.columns(workspace, &drugs)?;
+        let subject = |(response, &drug): (_, &usize)| {
+            let columns: Vec<f64> =
+                own(drug).into_iter().chain(shared.as_deref()).flat_map(DMatrix::as_slice).copied().collect();
+            Subject {
+                response,
+                covariates: DMatrix::from_vec(responses.nrows(), columns.len() / responses.nrows(), columns),
+            }
+        };
+        let subjects: Vec<Subject> =
+            responses.as_slice().chunks_exact(responses.nrows()).zip(&drugs).map(subject).collect();
+        let groups =
+            workspace.get_optional(self.tissue)?.and_then(|annotations| Some(annotations.tissue.as_ref()?.groups()));
+        let scanner = Scanner { subjects: &subjects, groups: groups.as_deref(), test: self.test, intervals };
+        scanner.scan(&*workspace.get(self.set)?, features, |subject, feature, association| {
+            found(drugs[subject], feature, association)
+        });
+        Ok(())
+    }
+
+    /// Calls `found` with the position in `pairs` and the result.
+    fn revisit(
+        &self,
+        workspace: &Workspace,
+        pairs: &[Pair],
+        intervals: bool,
+        mut found: impl FnMut(usize, Association),
+    ) -> Result<()> {
+        let width = workspace.get(self.set)?.names.len();
+        if !intervals && pairs.len() * 4 > self.drugs.len() * width {
+            let mut all = vec![None; self.drugs.len() * width];
+            self.test_all(workspace, width, |entry, association| all[entry] = Some(association))?;
+            let entries = pairs.iter().map(|pair| all[(pair.drug - self.drugs.start) * width + pair.feature]);
+            entries
+                .enumerate()
+                .for_each(|(index, entry)| entry.into_iter().for_each(|association| found(index, association)));
+            return Ok(());
+        }
+        let mut order: Vec<usize> = (0..pairs.len()).collect();
+        order.sort_by_key(|&index| pairs[index].drug);
+        for of_drug in order.chunk_by(|&a, &b| pairs[a].drug == pairs[b].drug) {
+            let features: Vec<usize> = of_drug.iter().map(|&index| pairs[index].feature).collect();
+            let drug = [pairs[of_drug[0]].drug];
+            self.test(workspace, (&drug, &features), intervals, |_, position, association| {
+                found(of_drug[position], association)
+            })?;
+        }
+        Ok(())
+    }
+
+    fn test_all(&self, workspace: &Workspace, width: usize, mut found: impl FnMut(usize, Association)) -> Result<()> {
+        let (drugs, features): (Vec<usize>, Vec<usize>) = (self.drugs.clone().collect(), (0..width).collect());
+        self.test(workspace, (&drugs, &features), false, |drug, feature, association| {
+            found((drug - self.drugs.start) * width + feature, association);
+        })
+    }
+}
+
+impl Task for ScanTile {
+    type Output = Shard;
+
+    fn run(self, workspace: &Workspace) -> Result<Shard> {
+        let width = workspace.get(self.set)?.names.len();
+        let entries = self.drugs.len() * width;
+        let mut shard = Shard { evidence: vec![UNTESTED; entries], effects: vec![f32::NAN; entries] };
+        self.test_all(workspace, width, |entry, association| {
+            shard.evidence[entry] = evidence(association.p);
+            shard.effects[entry] = association.effect as f32;
+        })?;
+        Ok(shard)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ControlFdr(Vec<Stored<Shard>>);
+
+impl Task for ControlFdr {
+    type Output = FdrCurve;
+
+    fn run(self, workspace: &Workspace) -> Result<FdrCurve> {
+        let mut family = Vec::new();
+        for shard in self.0 {
+            family.extend_from_slice(&workspace.get(shard)?.evidence);
+        }
+        Ok(FdrCurve::new(family))
+    }
+}

@@ -1,0 +1,1 @@
+//! The analyses of the GLDS paper beyond its scan.

@@ -1,0 +1,129 @@
+//! One response with its covariates projected out, ready to meet any number of features.
+
+use std::ops::Range;
+
+use super::sums::Sums;
+use super::{Association, Subject, Test};
+use crate::data::BitSet;
+use crate::stats::distributions::{TTest, normal_quantile};
+use crate::stats::ranks::ranks;
+use crate::stats::regression::{Adjustment, COLLINEAR, Regression};
+
+/// The assayed samples, group by group. A sample's place in this order is its row.
+pub struct Samples {
+    pub order: Vec<usize>,
+    pub group_of_row: Vec<usize>,
+    pub groups: Vec<Range<usize>>,
+}
+
+impl Samples {
+    pub fn new(assayed: &BitSet, labels: Option<&[usize]>) -> Self {
+        let label = |sample: usize| labels.map_or(0, |labels| labels[sample]);
+        let mut order: Vec<usize> = assayed.members().collect();
+        order.sort_by_key(|&sample| label(sample));
+        let (mut group_of_row, mut groups) = (Vec::new(), Vec::new());
+        for members in order.chunk_by(|&a, &b| label(a) == label(b)) {
+            let rows = group_of_row.len()..group_of_row.len() + members.len();
+            group_of_row.resize(rows.end, groups.len());
+            groups.push(rows);
+        }
+        Self { order, group_of_row, groups }
+    }
+}
+
+pub struct Fit {
+    /// The rows that have a response and covariates.
+    pub measured: BitSet,
+    /// One over the number of measured rows in each group, or 0.
+    pub group_shares: Vec<f64>,
+    /// The samples of those rows.
+    samples: Vec<usize>,
+    adjustment: Adjustment,
+    residuals: Vec<f64>,
+    tested: Vec<f64>,
+    tested_squares: f64,
+    t_test: TTest,
+    fewest_carriers: usize,
+}
+
+impl Fit {
+    /// `None` when no variation or no freedom is left to test.
+    pub fn new(all: &Samples, subject: &Subject, test: Test) -> Option<Self> {
+        let mut known: Vec<bool> = subject.response.iter().map(|value| !value.is_nan()).collect();
+        for covariate in subject.covariates.as_slice().chunks_exact(known.len()) {
+            known.iter_mut().zip(covariate).for_each(|(known, value)| *known &= !value.is_nan());
+        }
+        let measured = BitSet::from_fn(all.order.len(), |row| known[all.order[row]]);
+        let (samples, groups): (Vec<_>, _) =
+            measured.members().map(|row| (all.order[row], all.group_of_row[row])).unzip();
+        let adjustment = Adjustment::new(groups, &subject.covariates.select_rows(&samples));
+        let response: Vec<f64> = samples.iter().map(|&sample| subject.response[sample]).collect();
+        let (residuals, squares) = adjustment.remainder(&response).filter(|_| adjustment.freedom() > 0)?;
+        let (tested, tested_squares) = if test.normal_scores {
+            adjustment.remainder(&normal_scores(&residuals, squares))?
+        } else {
+            (residuals.clone(), squares)
+        };
+        let size = |group: usize| adjustment.group_sizes().get(group).copied().filter(|&size| size > 0);
+        let group_shares =
+            (0..all.groups.len()).map(|group| size(group).map_or(0.0, |size| 1.0 / size as f64)).collect();
+        let (t_test, fewest_carriers) = (TTest::new(adjustment.freedom()), test.fewest_carriers);
+        Some(Self {
+            measured,
+            group_shares,
+            samples,
+            adjustment,
+            residuals,
+            tested,
+            tested_squares,
+            t_test,
+            fewest_carriers,
+        })
+    }
+
+    /// How many vectors [`Self::spread_into`] gives.
+    pub fn width(&self) -> usize {
+        2 + self.adjustment.basis().len()
+    }
+
+    /// Calls `put` with the row, the number and the value of each entry of the vectors that features are summed
+    /// against: the residuals, the tested values, and the covariates' basis.
+    pub fn spread_into(&self, mut put: impl FnMut(usize, usize, f64)) {
+        let rows: Vec<usize> = self.measured.members().collect();
+        for (number, vector) in
+            [&self.residuals[..], &self.tested].into_iter().chain(self.adjustment.basis()).enumerate()
+        {
+            rows.iter().zip(vector).for_each(|(&row, &value)| put(row, number, value));
+        }
+    }
+
+    #[inline]
+    pub fn test(&self, sums: Sums, binary: bool) -> Option<Association> {
+        let (samples, carriers) = (self.samples.len(), sums.carriers);
+        let enough = carriers >= self.fewest_carriers && (!binary || samples - carriers >= self.fewest_carriers);
+        let spread = sums.squares - sums.explained;
+        (enough && spread > 10.0 * COLLINEAR * sums.squares).then(|| Association {
+            samples,
+            carriers,
+            effect: sums.with_residuals / spread,
+            p: self.t_test.p_of_share(sums.with_tested * sums.with_tested / (spread * self.tested_squares)),
+            interval: None,
+        })
+    }
+
+    pub fn regression(&self) -> Option<Regression<'_>> {
+        self.adjustment.regression(&self.residuals)
+    }
+
+    /// A feature's values in the samples of this fit.
+    pub fn select(&self, values: &[f32]) -> Vec<f64> {
+        self.samples.iter().map(|&sample| values[sample].into()).collect()
+    }
+}
+
+fn normal_scores(residuals: &[f64], squares: f64) -> Vec<f64> {
+    // Residuals that differ only by rounding are ties, or their order would differ between platforms.
+    let grain = 1e-10 * (squares / residuals.len() as f64).sqrt();
+    let rounded: Vec<f64> = residuals.iter().map(|residual| (residual / grain).round() + 0.0).collect();
+    ranks(&rounded).iter().map(|rank| normal_quantile((rank - 0.5) / residuals.len() as f64)).collect()
+}
