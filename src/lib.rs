@@ -8,6 +8,7 @@ pub mod cohort;
 pub mod completion;
 pub mod data;
 mod error;
+pub mod example;
 pub mod export;
 pub mod glds;
 pub mod jobs;

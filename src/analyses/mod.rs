@@ -5,6 +5,7 @@ mod tasks;
 
 mod catalogue;
 pub mod completion;
+pub mod example;
 mod findings;
 pub mod glds;
 pub mod load;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::markers::{AssociationRows, Associations, OrderAssociations, save_associations};
 use crate::Result;
 use crate::export::{Column, CsvWriter, Row, Table};
 use crate::jobs::{FileRef, Job, Stored, Task, Workspace};
@@ -16,12 +17,16 @@ pub struct TableView {
     pub title: String,
     pub columns: Vec<Column>,
     pub rows: usize,
+    /// Searches that are offered as buttons.
+    pub shortcuts: Vec<String>,
     pub source: TableSource,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum TableSource {
     Plain(Stored<Table>),
+    /// Too many rows to keep: they are computed when wanted.
+    Scan(Stored<Associations>),
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -48,6 +53,7 @@ impl TableView {
             title,
             columns,
             rows,
+            shortcuts: Vec::new(),
             source: TableSource::Plain(workspace.put(table)),
         }
     }
@@ -55,6 +61,7 @@ impl TableView {
     pub async fn select(&self, job: &Job, query: Query) -> Result<Selection> {
         match self.source {
             TableSource::Plain(table) => job.value(OrderTable { table, query }).await,
+            TableSource::Scan(associations) => job.value(OrderAssociations { associations, query }).await,
         }
     }
 
@@ -62,6 +69,9 @@ impl TableView {
         let rows = rows.start.min(selection.listed)..rows.end.min(selection.listed);
         match self.source {
             TableSource::Plain(table) => job.value(TableRows { table, order: selection.order, rows }).await,
+            TableSource::Scan(associations) => {
+                job.value(AssociationRows { associations, order: selection.order, rows }).await
+            }
         }
     }
 
@@ -69,6 +79,7 @@ impl TableView {
     pub async fn save(&self, job: &Job, mut take: impl FnMut(&FileRef) -> Result<()>) -> Result<()> {
         match self.source {
             TableSource::Plain(table) => take(&job.value(SaveTable(table)).await?),
+            TableSource::Scan(associations) => save_associations(job, associations, take).await,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{completion, glds, load, markers, rules, suggest, tables};
+use super::{completion, example, glds, load, markers, rules, suggest, tables};
 use crate::Result;
 use crate::jobs::{Workspace, decode};
 
@@ -32,6 +32,7 @@ macro_rules! task_list {
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum AnyTask {
+    Example(example::Tasks),
     Load(load::Tasks),
     Completion(completion::Tasks),
     Markers(markers::Tasks),
@@ -43,6 +44,7 @@ pub(super) enum AnyTask {
 
 pub fn execute(task: &[u8], workspace: &Workspace) -> Result<()> {
     match decode(task)? {
+        AnyTask::Example(task) => task.execute(workspace),
         AnyTask::Load(task) => task.execute(workspace),
         AnyTask::Completion(task) => task.execute(workspace),
         AnyTask::Markers(task) => task.execute(workspace),

@@ -2,10 +2,11 @@
 
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
+use serde::{Deserialize, Serialize};
 
 use crate::stats::summary::extent;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Axis {
     pub(super) label: String,
     range: Option<(f64, f64)>,

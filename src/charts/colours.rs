@@ -12,7 +12,17 @@ pub const ORANGE: Colour = (213, 94, 0);
 pub const GREEN: Colour = (0, 158, 115);
 pub const AMBER: Colour = (230, 159, 0);
 pub const PURPLE: Colour = (170, 85, 160);
+pub const RED: Colour = (190, 30, 70);
 pub const SKY: Colour = (86, 180, 233);
+
+/// What the neutral colours become on a dark page.
+pub(super) const DARK: [(Colour, Colour); 5] = [
+    (WHITE, (27, 33, 41)),
+    (INK, (230, 234, 239)),
+    (MUTED, (162, 174, 187)),
+    (GREY, (106, 118, 132)),
+    (FAINT, (45, 54, 65)),
+];
 
 /// Ten colours for categories, which then repeat.
 pub fn category(index: usize) -> Colour {

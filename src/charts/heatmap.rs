@@ -4,7 +4,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::canvas::{self, Canvas, FONT_SIZE, embed_cells, key_height, shorten, text_width};
 use super::colours::{self, Colour, INK, MUTED};
-use super::{Area, Picture, Spot};
+use super::{Area, Grid, Picture, Spot};
 use crate::settings::Link;
 use crate::stats::summary::extent;
 use crate::text;
@@ -18,7 +18,7 @@ pub struct Heatmap<'a> {
     pub columns: &'a [String],
     /// The colour at a row and column.
     pub colour: &'a dyn Fn(usize, usize) -> Colour,
-    /// Used up to [`MOST_SPOTS`] cells. Without it, a row shows its name when pointed at.
+    /// Used up to [`MOST_SPOTS`] cells. Without it, a cell shows its row and column when pointed at.
     pub describe: Option<Describe<'a>>,
     /// The size of the grid alone, in pixels.
     pub size: (f64, f64),
@@ -85,7 +85,11 @@ impl<'a> Heatmap<'a> {
         paint(&mut svg, Area { left: left - 15.0, right: left - 3.0, ..grid }, (1, self.band.len()), &|row, _| {
             self.band[row]
         });
-        Picture { svg, width: width as u32, height: height as u32, spots: self.spots(grid, cell), handles: Vec::new() }
+        let spots = self.spots(grid, cell);
+        let grid = spots
+            .is_empty()
+            .then(|| Box::new(Grid { area: grid, rows: self.rows.into(), columns: self.columns.into() }));
+        Picture { svg, width: width as u32, height: height as u32, spots, handles: Vec::new(), zoom: None, grid }
     }
 
     fn draw_profile(&self, canvas: &Canvas, area: Area) {
@@ -105,21 +109,15 @@ impl<'a> Heatmap<'a> {
     }
 
     fn spots(&self, grid: Area, cell: (f64, f64)) -> Vec<Spot> {
-        let describe = self.describe.filter(|_| self.rows.len() * self.columns.len() <= MOST_SPOTS);
-        let mut spots = Vec::new();
-        for (row, name) in self.rows.iter().enumerate() {
-            let top = grid.top + row as f64 * cell.1;
-            let whole_row = Area { top, bottom: top + cell.1, ..grid };
-            let Some(describe) = describe else {
-                spots.push(Spot { area: whole_row, label: name.clone(), link: None });
-                continue;
-            };
-            spots.extend((0..self.columns.len()).map(|column| {
-                let (left, (label, link)) = (grid.left + column as f64 * cell.0, describe(row, column));
-                Spot { area: Area { left, right: left + cell.0, ..whole_row }, label, link }
-            }));
-        }
-        spots
+        let Some(describe) = self.describe.filter(|_| self.rows.len() * self.columns.len() <= MOST_SPOTS) else {
+            return Vec::new();
+        };
+        let spot = |row: usize, column: usize| {
+            let (left, top) = (grid.left + column as f64 * cell.0, grid.top + row as f64 * cell.1);
+            let (label, link) = describe(row, column);
+            Spot { area: Area { left, top, right: left + cell.0, bottom: top + cell.1 }, label, link }
+        };
+        (0..self.rows.len()).flat_map(|row| (0..self.columns.len()).map(move |column| spot(row, column))).collect()
     }
 }
 

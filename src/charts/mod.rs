@@ -3,7 +3,9 @@
 mod axis;
 mod canvas;
 pub mod colours;
+mod crowd;
 mod heatmap;
+mod marks;
 mod plot;
 pub mod recipes;
 
@@ -11,8 +13,10 @@ use serde::{Deserialize, Serialize};
 
 pub use axis::Axis;
 pub use colours::Colour;
+pub use crowd::Crowd;
 pub use heatmap::{Heatmap, Legend};
-pub use plot::{Bar, Plot, Point, Shape};
+pub use marks::{Bar, Frame, Point, Shape};
+pub use plot::Plot;
 
 use crate::settings::Link;
 
@@ -23,6 +27,46 @@ pub struct Picture {
     pub height: u32,
     pub spots: Vec<Spot>,
     pub handles: Vec<Handle>,
+    pub zoom: Option<Box<Zoom>>,
+    pub grid: Option<Box<Grid>>,
+}
+
+/// What it takes to draw a part of a crowded plot again, larger.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Zoom {
+    pub frame: Frame,
+    plot: Plot,
+}
+
+impl Zoom {
+    pub fn on(self, area: Area) -> Picture {
+        let (low, high) = (self.frame.values((area.left, area.bottom)), self.frame.values((area.right, area.top)));
+        self.plot.cropped((low.0, high.0), (low.1, high.1)).draw()
+    }
+}
+
+/// The names of a heatmap with too many cells for a spot each.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Grid {
+    pub area: Area,
+    pub rows: Vec<String>,
+    pub columns: Vec<String>,
+}
+
+impl Grid {
+    fn spot_at(&self, x: f64, y: f64) -> Option<Spot> {
+        let Area { left, top, right, bottom } = self.area;
+        let pick = |names: &[String], share: f64| {
+            names.get((share * names.len() as f64) as usize).filter(|_| share >= 0.0).cloned()
+        };
+        let (row, column) =
+            (pick(&self.rows, (y - top) / (bottom - top))?, pick(&self.columns, (x - left) / (right - left))?);
+        Some(Spot {
+            area: Area { left: x, top: y, right: x, bottom: y },
+            label: format!("{row} × {column}"),
+            link: None,
+        })
+    }
 }
 
 /// In the picture's own pixels.
@@ -55,13 +99,21 @@ pub struct Handle {
 
 impl Picture {
     /// The nearest spot within reach of a pointer.
-    pub fn spot_at(&self, x: f64, y: f64) -> Option<&Spot> {
+    pub fn spot_at(&self, x: f64, y: f64) -> Option<Spot> {
         const REACH: f64 = 8.0;
         let distance = |spot: &Spot| {
             let Area { left, top, right, bottom } = spot.area;
             (x - x.clamp(left, right)).hypot(y - y.clamp(top, bottom))
         };
         let near = self.spots.iter().filter(|spot| distance(spot) <= REACH);
-        near.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        near.min_by(|a, b| distance(a).total_cmp(&distance(b))).cloned().or_else(|| self.grid.as_ref()?.spot_at(x, y))
+    }
+
+    /// The SVG on a dark ground. Only the neutral colours change, so the others keep their meaning.
+    pub fn dark_svg(&self) -> String {
+        let attribute = |(red, green, blue): Colour| format!("=\"#{red:02X}{green:02X}{blue:02X}\"");
+        colours::DARK
+            .iter()
+            .fold(self.svg.clone(), |svg, &(light, dark)| svg.replace(&attribute(light), &attribute(dark)))
     }
 }

@@ -1,67 +1,15 @@
 //! Points, lines and bars on two axes.
 
-use std::collections::HashSet;
-
 use plotters::style::text_anchor::HPos;
+use serde::{Deserialize, Serialize};
 
 use super::canvas::{self, Canvas, key_height, shorten, text_width};
 use super::colours::{Colour, FAINT, GREY, INK, MUTED};
-use super::{Area, Axis, Handle, Picture, Spot};
-use crate::settings::Link;
-
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub enum Shape {
-    #[default]
-    Dot,
-    Up,
-    Down,
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct Point {
-    pub x: f64,
-    pub y: f64,
-    pub shape: Shape,
-    /// Shown when pointed at.
-    pub hover: Option<String>,
-    /// Printed beside the point if there is room. Earlier points have first call on the room.
-    pub name: Option<String>,
-    pub link: Option<Link>,
-}
-
-impl Point {
-    pub fn at(x: f64, y: f64) -> Self {
-        Self { x, y, ..Self::default() }
-    }
-
-    pub fn hover(self, text: impl Into<String>) -> Self {
-        Self { hover: Some(text.into()), ..self }
-    }
-}
-
-/// A filled rectangle, from the first to the second of each pair.
-#[derive(Debug, Clone, Default)]
-pub struct Bar {
-    pub x: (f64, f64),
-    pub y: (f64, f64),
-    pub hover: Option<String>,
-    pub link: Option<Link>,
-}
-
-enum Marks {
-    Points(Vec<Point>),
-    Line(Vec<(f64, f64)>),
-    Segments(Vec<[(f64, f64); 2]>),
-    Bars(Vec<Bar>),
-}
-
-enum Guide {
-    Vertical(f64),
-    Horizontal(f64),
-    Diagonal,
-}
+use super::marks::{Frame, Guide, Marks};
+use super::{Area, Axis, Bar, Handle, Picture, Point, Zoom};
 
 /// Layers are drawn in the order added. A layer with an empty legend stays out of the key.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Plot {
     x: Axis,
     y: Axis,
@@ -74,6 +22,8 @@ pub struct Plot {
 
 /// The room for the name of a category on the y axis.
 const NAME_ROOM: f64 = 240.0;
+/// From so many points up, a plot can be zoomed.
+const CROWD: usize = 30;
 
 impl Plot {
     /// Half as wide as the page, and tall enough for the categories of `y`.
@@ -149,8 +99,23 @@ impl Plot {
             self.draw_names(canvas, &frame);
         });
         let handle = |(flag, label, value)| Handle { flag, label, value, area: frame.area, range: frame.x };
-        let handles = self.handles.into_iter().map(handle).collect();
-        Picture { svg, width: self.size.0, height: self.size.1, spots, handles }
+        let handles = self.handles.iter().cloned().map(handle).collect();
+        let (width, height) = self.size;
+        let zoom = (self.point_count() >= CROWD).then(|| Box::new(Zoom { frame, plot: self }));
+        Picture { svg, width, height, spots, handles, zoom, grid: None }
+    }
+
+    /// The same plot between other limits. An axis of categories stays whole.
+    pub(super) fn cropped(self, x: (f64, f64), y: (f64, f64)) -> Self {
+        Self { x: self.x.range(x.0, x.1), y: self.y.range(y.0, y.1), ..self }
+    }
+
+    fn point_count(&self) -> usize {
+        self.layers.iter().map(|layer| if let Marks::Points(points) = &layer.0 { points.len() } else { 0 }).sum()
+    }
+
+    fn y_ticks(&self, range: (f64, f64)) -> Vec<(f64, String)> {
+        self.y.ticks(range, self.size.1 as usize / 45)
     }
 
     fn frame(&self) -> Frame {
@@ -162,13 +127,12 @@ impl Plot {
         }));
         let (x, y) = (self.x.fit(corners.iter().map(|at| at.0)), self.y.fit(corners.iter().map(|at| at.1)));
         let (width, height) = (f64::from(self.size.0), f64::from(self.size.1));
-        let y_ticks = self.y.ticks(y, (height / 45.0) as usize);
-        let widest = y_ticks.iter().map(|(_, label)| text_width(label)).fold(0.0, f64::max).min(NAME_ROOM);
+        let widest = self.y_ticks(y).iter().map(|(_, label)| text_width(label)).fold(0.0, f64::max).min(NAME_ROOM);
         let left = widest + if self.y.label.is_empty() { 14.0 } else { 34.0 };
         let top = 10.0 + key_height(&self.key, width - left);
         let bottom = height - if self.x.label.is_empty() { 26.0 } else { 44.0 };
         let y = if self.y.categories.is_empty() { y } else { (y.1, y.0) };
-        Frame { area: Area { left, top, right: width - 16.0, bottom }, x, y, y_ticks }
+        Frame { area: Area { left, top, right: width - 16.0, bottom }, x, y }
     }
 
     fn draw_axes(&self, canvas: &Canvas, frame: &Frame) {
@@ -186,7 +150,7 @@ impl Plot {
                 MUTED,
             );
         }
-        for (value, label) in &frame.y_ticks {
+        for (value, label) in &self.y_ticks(frame.y) {
             let y = frame.place((frame.x.0, *value)).1;
             canvas.line([(left, y), (right, y)], FAINT, 1.0);
             let colour = if self.y.categories.is_empty() { MUTED } else { INK };
@@ -203,7 +167,8 @@ impl Plot {
         let mut taken: Vec<Area> = Vec::new();
         for (marks, _) in &self.layers {
             let Marks::Points(points) = marks else { continue };
-            for (point, name) in points.iter().filter_map(|point| Some((point, shorten(point.name.as_ref()?, 200.0)))) {
+            let shown = points.iter().filter(|point| frame.shows((point.x, point.y)));
+            for (point, name) in shown.filter_map(|point| Some((point, shorten(point.name.as_ref()?, 200.0)))) {
                 let ((x, y), width) = (frame.place((point.x, point.y)), text_width(&name));
                 let beside = [x + 7.0, x - 7.0 - width].map(|left| Area {
                     left,
@@ -225,88 +190,6 @@ impl Plot {
                     taken.push(area);
                 }
             }
-        }
-    }
-}
-
-/// Where values lie in pixels.
-struct Frame {
-    area: Area,
-    /// The values at the left and right edges.
-    x: (f64, f64),
-    /// The values at the bottom and top edges.
-    y: (f64, f64),
-    y_ticks: Vec<(f64, String)>,
-}
-
-impl Frame {
-    fn place(&self, (x, y): (f64, f64)) -> (f64, f64) {
-        let share = |value: f64, (from, to): (f64, f64)| ((value - from) / (to - from)).clamp(0.0, 1.0);
-        let Area { left, top, right, bottom } = self.area;
-        (left + share(x, self.x) * (right - left), bottom - share(y, self.y) * (bottom - top))
-    }
-}
-
-impl Marks {
-    fn corners(&self) -> Vec<(f64, f64)> {
-        match self {
-            Self::Points(points) => points.iter().map(|point| (point.x, point.y)).collect(),
-            Self::Line(path) => path.clone(),
-            Self::Segments(segments) => segments.concat(),
-            Self::Bars(bars) => bars.iter().flat_map(|bar| [(bar.x.0, bar.y.0), (bar.x.1, bar.y.1)]).collect(),
-        }
-    }
-
-    fn draw(&self, canvas: &Canvas, frame: &Frame, colour: Colour, spots: &mut Vec<Spot>) {
-        let mut spot = |area, hover: &Option<String>, link: &Option<Link>| {
-            spots.extend(hover.clone().map(|label| Spot { area, label, link: link.clone() }));
-        };
-        match self {
-            Self::Points(points) => {
-                let (radius, opacity) = match points.len() {
-                    0..150 => (3.75, 0.85),
-                    150..2000 => (2.75, 0.65),
-                    _ => (2.0, 0.55),
-                };
-                // In a crowd, points that would hide each other are drawn once, which bounds the SVG's size.
-                let mut covered = HashSet::new();
-                for point in points {
-                    let (x, y) = frame.place((point.x, point.y));
-                    if points.len() < 2000 || covered.insert(((x / 2.5) as i32, (y / 2.5) as i32)) {
-                        canvas.marker((x, y), point.shape, radius, colour, opacity);
-                        spot(Area { left: x, top: y, right: x, bottom: y }, &point.hover, &point.link);
-                    }
-                }
-            }
-            Self::Line(path) => canvas.line(path.iter().map(|&at| frame.place(at)), colour, 2.0),
-            Self::Segments(segments) => {
-                segments.iter().for_each(|ends| canvas.line(ends.map(|at| frame.place(at)), colour, 1.5));
-            }
-            Self::Bars(bars) => {
-                for bar in bars {
-                    let (a, b) = (frame.place((bar.x.0, bar.y.0)), frame.place((bar.x.1, bar.y.1)));
-                    let area =
-                        Area { left: a.0.min(b.0), top: a.1.min(b.1), right: a.0.max(b.0), bottom: a.1.max(b.1) };
-                    canvas.fill(area, colour, 0.8);
-                    spot(area, &bar.hover, &bar.link);
-                }
-            }
-        }
-    }
-}
-
-impl Guide {
-    fn draw(&self, canvas: &Canvas, frame: &Frame) {
-        let (from, to) = match *self {
-            Self::Vertical(x) => ((x, frame.y.0), (x, frame.y.1)),
-            Self::Horizontal(y) => ((frame.x.0, y), (frame.x.1, y)),
-            Self::Diagonal => {
-                let (low, high) = (frame.x.0.max(frame.y.0), frame.x.1.min(frame.y.1));
-                ((low, low), (high.max(low), high.max(low)))
-            }
-        };
-        if (from.0 + from.1).is_finite() {
-            canvas.dashes(frame.place(from), frame.place(to), MUTED);
         }
     }
 }

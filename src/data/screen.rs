@@ -54,6 +54,12 @@ impl Screen {
         BitSet::from_fn(response.len(), |sample| !response[sample].is_nan())
     }
 
+    /// Says what is plotted, in which units, and which end is sensitive: "Erlotinib, AUC (lower is more sensitive)".
+    pub fn axis_label(&self, what: &str) -> String {
+        let end = if self.sensitive == Direction::Low { "lower" } else { "higher" };
+        format!("{what}, {} ({end} is more sensitive)", self.unit)
+    }
+
     pub fn gaps(&self) -> usize {
         self.values.iter().filter(|value| value.is_nan()).count()
     }

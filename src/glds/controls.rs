@@ -6,7 +6,7 @@ use crate::data::{DrugTable, names};
 use crate::{Error, Result};
 
 /// Why a drug is or is not among another's negative controls.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Standing {
     Control,
     Allowed,

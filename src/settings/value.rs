@@ -1,7 +1,7 @@
 //! The types that a parameter can have, to and from text.
 
 use super::{Control, Source};
-use crate::data::Direction;
+use crate::data::{Assay, Direction};
 use crate::{Error, Result, fail};
 
 pub trait Value {
@@ -27,6 +27,16 @@ pub trait Choice: Copy + PartialEq + 'static {
 impl Choice for Direction {
     const OPTIONS: &'static [(Self, &'static str, &'static str)] =
         &[(Self::Low, "low", "Low values (IC50, AUC)"), (Self::High, "high", "High values (activity area)")];
+}
+
+impl Choice for Assay {
+    const OPTIONS: &'static [(Self, &'static str, &'static str)] = &[
+        (Self::Mutation, "mutation", "Mutations"),
+        (Self::Expression, "expression", "Expression"),
+        (Self::CopyNumber, "copy-number", "Copy number"),
+        (Self::Methylation, "methylation", "Methylation"),
+        (Self::Other, "other", "Other"),
+    ];
 }
 
 fn choose<C: Choice>(text: &str) -> Result<C> {

@@ -1,16 +1,49 @@
 //! The association scan and what explains its hits.
 
+mod associate;
+mod associations;
+mod controls;
 mod general;
+mod marker;
+mod order;
+mod overview;
+mod robustness;
+mod rows;
+mod samples;
 mod scan;
 
+use self::associate::Associate;
+use self::associate::DescribeAssociations;
+pub use self::associations::{Associations, Glance, associations};
+use self::controls::{Controls, DescribeControls};
 use self::general::{EstimateGlds, PrepareGlds};
 pub use self::general::{GeneralSensitivity, drug_batches, general_sensitivity, glds_basis};
+pub use self::marker::marker_link;
+use self::marker::{DescribeMarker, FindMarker, Marker};
+pub use self::order::OrderAssociations;
+use self::overview::DrawOverview;
+use self::robustness::VaryCorrection;
+pub use self::rows::{AssociationRows, SaveAssociations, save_associations};
 use self::scan::{ControlFdr, ScanTile};
 pub use self::scan::{Detail, Model, Pair, Pairs, Responses, Scan, Shard, Tile, scan};
 use super::Entry;
 
-task_list!(Markers: PrepareGlds, EstimateGlds, ScanTile, ControlFdr);
+task_list!(
+    Markers: PrepareGlds,
+    EstimateGlds,
+    ScanTile,
+    ControlFdr,
+    DrawOverview,
+    DescribeAssociations,
+    OrderAssociations,
+    AssociationRows,
+    SaveAssociations,
+    FindMarker,
+    VaryCorrection,
+    DescribeMarker,
+    DescribeControls,
+);
 
 pub(super) fn entries() -> Vec<Entry> {
-    Vec::new()
+    vec![Entry::of::<Associate>(), Entry::of::<Controls>(), Entry::of::<Marker>()]
 }

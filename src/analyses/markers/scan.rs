@@ -72,6 +72,8 @@ pub struct Shard {
 pub struct Tile {
     /// Its place in [`Scan::shards`].
     pub index: usize,
+    /// How many pairs the tiles before it have.
+    pub start: usize,
     pub drugs: Range<usize>,
     pub block: usize,
     pub features: usize,
@@ -121,9 +123,13 @@ impl Pairs {
     /// Block by block, so that a worker needs one block at a time.
     pub fn tiles(&self) -> Vec<Tile> {
         let all = (0..self.blocks.len()).flat_map(|block| drug_batches(self.drugs).map(move |drugs| (block, drugs)));
-        all.enumerate()
-            .map(|(index, (block, drugs))| Tile { index, drugs, block, features: self.blocks[block].features })
-            .collect()
+        let mut end = 0;
+        let tile = |(index, (block, drugs)): (usize, (usize, Range<usize>))| {
+            let (start, features) = (end, self.blocks[block].features);
+            end += drugs.len() * features;
+            Tile { index, start, drugs, block, features }
+        };
+        all.enumerate().map(tile).collect()
     }
 }
 
@@ -134,13 +140,17 @@ impl Tile {
         self.drugs.clone().flat_map(move |drug| (0..features).map(move |feature| Pair { drug, block, feature }))
     }
 
+    pub fn pair(&self, entry: usize) -> Pair {
+        Pair { drug: self.drugs.start + entry / self.features, block: self.block, feature: entry % self.features }
+    }
+
     pub fn entry(&self, pair: Pair) -> usize {
         (pair.drug - self.drugs.start) * self.features + pair.feature
     }
 }
 
 impl Responses {
-    fn columns(self, workspace: &Workspace, drugs: &[usize]) -> Result<DMatrix<f64>> {
+    pub fn columns(self, workspace: &Workspace, drugs: &[usize]) -> Result<DMatrix<f64>> {
         Ok(match self {
             Self::Measured(screen) => workspace.get(screen)?.values.select_columns(drugs),
             Self::Completed(completed) => workspace.get(completed)?.values.select_columns(drugs),
