@@ -1,5 +1,6 @@
 //! Filling the gaps in a screen, and scoring that by cross-validation.
 
+pub mod lasso_pca;
 pub mod student_em;
 pub mod tuning;
 pub mod validation;
@@ -13,15 +14,21 @@ use crate::settings::{Choice, Field};
 pub enum Method {
     #[default]
     Auto,
+    LassoPca,
+    LassoPcaExact,
 }
 
 impl Choice for Method {
-    const OPTIONS: &'static [(Self, &'static str, &'static str)] = &[(Self::Auto, "auto", "Automatic")];
+    const OPTIONS: &'static [(Self, &'static str, &'static str)] = &[
+        (Self::Auto, "auto", "Automatic"),
+        (Self::LassoPca, "lasso-pca", "The paper's lasso, with a firmer penalty"),
+        (Self::LassoPcaExact, "lasso-pca-exact", "The paper's lasso, step for step"),
+    ];
 }
 
 impl Method {
     pub fn field(&mut self) -> Field<'_> {
-        let help = "How gaps are filled: auto is fast and the more accurate, and lasso-pca is the GLDS paper's.";
+        let help = "How gaps are filled: auto is fast and the more accurate, lasso-pca is the GLDS paper's with a firmer penalty, and lasso-pca-exact follows its R code.";
         Field::new("method", "Completion method", help, self)
     }
 }
@@ -30,6 +37,7 @@ impl Method {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Recipe {
     Auto(student_em::Parameters),
+    LassoPca(lasso_pca::PathEnd),
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -46,6 +54,7 @@ impl Recipe {
     pub fn complete(self, measured: &DMatrix<f64>, report: &dyn Fn(f64)) -> Completed {
         let (values, trace) = match self {
             Self::Auto(parameters) => student_em::complete(measured, parameters, report),
+            Self::LassoPca(end) => lasso_pca::complete(measured, end, report),
         };
         Completed { values, trace }
     }

@@ -1,6 +1,6 @@
 //! Dense products. nalgebra holds the matrices; `gemm` multiplies them, twice as fast in wasm.
 
-use nalgebra::{DMatrix, Dim, Matrix, RawStorage};
+use nalgebra::{DMatrix, Dim, Matrix, RawStorage, RealField};
 
 /// `a × b`
 pub fn product(a: impl Operand, b: impl Operand) -> DMatrix<f64> {
@@ -17,32 +17,42 @@ pub fn product_transposed(a: impl Operand, b: impl Operand) -> DMatrix<f64> {
     multiply(a.layout(), b.layout().transposed())
 }
 
+/// `aᵀ × b` in single precision, which is twice as fast and enough to rank correlations.
+pub fn transposed_product_f32(a: &DMatrix<f32>, b: &DMatrix<f32>) -> DMatrix<f32> {
+    multiply(Layout::of(a).transposed(), Layout::of(b))
+}
+
 /// A reference to a matrix or to a view of one.
 pub trait Operand {
     fn layout(&self) -> Layout<'_>;
 }
 
-pub struct Layout<'a> {
-    first: *const f64,
+pub struct Layout<'a, T = f64> {
+    first: *const T,
     shape: (usize, usize),
     strides: (usize, usize),
-    borrow: std::marker::PhantomData<&'a f64>,
+    borrow: std::marker::PhantomData<&'a T>,
 }
 
 impl<R: Dim, C: Dim, S: RawStorage<f64, R, C>> Operand for &Matrix<f64, R, C, S> {
     fn layout(&self) -> Layout<'_> {
-        Layout { first: self.as_ptr(), shape: self.shape(), strides: self.strides(), borrow: std::marker::PhantomData }
+        Layout::of(self)
     }
 }
 
-impl Layout<'_> {
+impl<'a, T> Layout<'a, T> {
+    fn of<R: Dim, C: Dim, S: RawStorage<T, R, C>>(matrix: &'a Matrix<T, R, C, S>) -> Self {
+        let borrow = std::marker::PhantomData;
+        Self { first: matrix.as_ptr(), shape: matrix.shape(), strides: matrix.strides(), borrow }
+    }
+
     fn transposed(self) -> Self {
         Self { shape: (self.shape.1, self.shape.0), strides: (self.strides.1, self.strides.0), ..self }
     }
 }
 
 #[expect(unsafe_code, reason = "gemm takes raw pointers")]
-fn multiply(a: Layout, b: Layout) -> DMatrix<f64> {
+fn multiply<T: RealField + Copy>(a: Layout<T>, b: Layout<T>) -> DMatrix<T> {
     let ((rows, depth), columns) = (a.shape, b.shape.1);
     assert_eq!(depth, b.shape.0, "the matrices cannot be multiplied");
     let mut result = DMatrix::zeros(rows, columns);
@@ -66,8 +76,8 @@ fn multiply(a: Layout, b: Layout) -> DMatrix<f64> {
                 b.first,
                 b_column,
                 b_row,
-                0.0,
-                1.0,
+                T::zero(),
+                T::one(),
                 false,
                 false,
                 false,

@@ -1,6 +1,9 @@
 //! Numerics that know no biology.
 
+pub mod clustering;
 pub mod distributions;
+pub mod elastic_net;
+pub mod enrichment;
 pub mod fdr;
 pub mod fisher;
 pub mod lanczos;
@@ -9,4 +12,6 @@ pub mod pca;
 pub mod random;
 pub mod ranks;
 pub mod regression;
+pub mod spectrum;
 pub mod summary;
+pub mod wilcoxon;

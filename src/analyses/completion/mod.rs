@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use self::findings::DescribeCompletion;
 use super::{Analysis, Cohort, Entry, Findings, Place, Step, Study};
 use crate::Result;
+use crate::completion::lasso_pca::{self, PathEnd};
 use crate::completion::student_em::{Parameters, joint_gaps_are_cheap};
 use crate::completion::tuning::{RidgeSearch, SWEEPS, held_out_error};
 use crate::completion::validation::{Hiding, Predictions, Split};
@@ -85,8 +86,11 @@ pub async fn complete(job: &Job, cohort: &Cohort, method: Method) -> Result<Stor
 }
 
 async fn recipe(job: &Job, cohort: &Cohort, method: Method) -> Result<Recipe> {
+    let lasso = |end| lasso_pca::check_size(cohort.drugs.len()).map(|()| Recipe::LassoPca(end));
     match method {
         Method::Auto => tune(job, cohort).await.map(Recipe::Auto),
+        Method::LassoPca => lasso(PathEnd::Early),
+        Method::LassoPcaExact => lasso(PathEnd::Published),
     }
 }
 
