@@ -56,7 +56,7 @@ pub fn command() -> Command {
 fn analyse(session: &Session, entry: Entry, arguments: &ArgMatches) -> Result<()> {
     let settings = settings(&(entry.fields)(), arguments)?;
     (entry.check)(&settings)?;
-    let study = inputs::study(session, arguments)?;
+    let study = inputs::study(session, entry.command, arguments)?;
     let started = std::time::Instant::now();
     let findings = session.run(entry.command, &study, &settings)?;
     eprintln!("Computed in {:.2} s.", started.elapsed().as_secs_f64());
@@ -74,7 +74,7 @@ fn argument(field: &FieldSpec) -> Arg {
             let names = PossibleValuesParser::new(options.iter().map(|option| option.0));
             argument.value_name("CHOICE").value_parser(names).ignore_case(true)
         }
-        Control::Text | Control::Pick(_) => argument.value_name("NAME"),
+        Control::Text | Control::OneOf(_) | Control::Pick(_) => argument.value_name("NAME"),
         Control::List(_) => argument.value_name("NAME").action(ArgAction::Append),
         Control::Rule => argument.value_name("RULE"),
         Control::FileText => argument.value_name("FILE"),

@@ -13,15 +13,17 @@ pub fn say(line: impl std::fmt::Display) {
 }
 
 pub fn print(findings: &Findings) {
-    say(&findings.headline);
-    for part in &findings.parts {
-        match part {
-            Part::Text(text) => say(text),
-            Part::Warning(text) => say(format_args!("Warning: {text}")),
-            Part::Facts(facts) => facts.iter().for_each(|(label, value)| say(format_args!("  {label}: {value}"))),
-            Part::Heading(_) | Part::Figure(_) | Part::Table(_) | Part::File(..) | Part::Links(_) => {}
-        }
-    }
+    lines(findings).into_iter().for_each(say);
+}
+
+pub fn lines(findings: &Findings) -> Vec<String> {
+    let of_part = |part: &Part| match part {
+        Part::Text(text) => vec![text.clone()],
+        Part::Warning(text) => vec![format!("Warning: {text}")],
+        Part::Facts(facts) => facts.iter().map(|(label, value)| format!("  {label}: {value}")).collect(),
+        Part::Heading(_) | Part::Figure(_) | Part::Table(_) | Part::File(..) | Part::Links(_) => Vec::new(),
+    };
+    [findings.headline.clone()].into_iter().chain(findings.parts.iter().flat_map(of_part)).collect()
 }
 
 pub fn save(session: &Session, findings: &Findings, folder: &Path) -> Result<()> {

@@ -13,3 +13,15 @@ pub fn find(names: &[String], wanted: &str) -> Option<usize> {
         alike.next().filter(|_| alike.next().is_none())
     })
 }
+
+/// The endings of CCLE's `NAME_TISSUE` names.
+const CCLE_TISSUES: &str = "ADRENAL_CORTEX AUTONOMIC_GANGLIA BILIARY_TRACT BONE BREAST CENTRAL_NERVOUS_SYSTEM CERVIX \
+    ENDOMETRIUM ENGINEERED EYE FIBROBLAST GASTROINTESTINAL_TRACT HAEMATOPOIETIC_AND_LYMPHOID_TISSUE KIDNEY \
+    LARGE_INTESTINE LIVER LUNG MATCHED_NORMAL_TISSUE OESOPHAGUS OVARY PANCREAS PLACENTA PLEURA PROSTATE SALIVARY_GLAND \
+    SKIN SMALL_INTESTINE SOFT_TISSUE STOMACH TESTIS THYROID UPPER_AERODIGESTIVE_TRACT URINARY_TRACT UVEA VULVA";
+
+/// `A549_LUNG` as `A549` and `LUNG`.
+pub fn ccle_tissue(name: &str) -> Option<(&str, &str)> {
+    let (line, tissue) = name.split_once('_')?;
+    CCLE_TISSUES.split(' ').any(|known| known.eq_ignore_ascii_case(tissue)).then_some((line, tissue))
+}

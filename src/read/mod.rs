@@ -1,27 +1,56 @@
 //! Bytes to tables, and tables to data.
+//!
+//! A file's first rows are its [`Head`]. From them and the user's [`Options`] comes a [`Layout`], by which the whole
+//! file is streamed into a [`Content`]. Which side of a matrix holds the samples is left to `cohort`, which sees all
+//! the files.
 
-use serde::{Deserialize, Serialize};
+pub mod archive;
+pub mod cell;
+mod columns;
+mod content;
+mod genes;
+mod grid;
+mod head;
+pub mod headers;
+pub mod hints;
+mod layout;
+pub mod limits;
+mod long;
+mod mutations;
+mod options;
+mod recognise;
+mod rows;
+mod stream;
+mod table;
+mod variants;
+mod wide;
+pub mod workbook;
 
-/// What a file holds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Role {
-    Response,
-    Features,
-    Samples,
-    Drugs,
-    Related,
-    GeneSets,
-    GeneList,
+use std::io::Read;
+
+pub use content::{Axis, Content, Labels, Spread, Tile};
+pub use head::Head;
+pub use layout::{Format, Layout, Shape};
+pub use options::{Blanks, Decimal, Options, Orientation, Role, Scale, Separator};
+pub use recognise::{Recognised, recognise};
+pub use stream::Input;
+
+use crate::Result;
+
+/// Reads a whole file. A feature matrix goes to `store` tile by tile, so that it is never whole in memory.
+pub fn parse(input: Input, layout: &Layout, store: &mut dyn FnMut(Tile)) -> Result<Content> {
+    let rows = rows::Rows::open(input, layout)?;
+    match layout.shape {
+        Shape::Wide => wide::read(rows, layout, store),
+        Shape::Long => long::read(rows, layout, store),
+        Shape::Mutations => mutations::read(rows, layout, store),
+        Shape::Table => table::read(rows, layout),
+        Shape::Lines => genes::read(rows, layout),
+    }
 }
 
-impl crate::settings::Choice for Role {
-    const OPTIONS: &'static [(Self, &'static str, &'static str)] = &[
-        (Self::Response, "response", "Drug response"),
-        (Self::Features, "features", "Features"),
-        (Self::Samples, "samples", "Sample table"),
-        (Self::Drugs, "drugs", "Drug table"),
-        (Self::Related, "related", "Related drugs"),
-        (Self::GeneSets, "gene-sets", "Gene sets"),
-        (Self::GeneList, "genes", "Gene list"),
-    ];
+fn first_bytes(source: impl Read, most: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.take(most as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

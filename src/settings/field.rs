@@ -33,6 +33,8 @@ pub enum Control {
     Toggle,
     /// Pairs of value and label.
     Choice(Vec<(&'static str, &'static str)>),
+    /// One of some names that a file gave, such as its sheets or columns.
+    OneOf(Vec<String>),
     Text,
     /// One name, with suggestions.
     Pick(Source),

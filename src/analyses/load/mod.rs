@@ -1,13 +1,21 @@
 //! From files to a [`Study`].
 
+mod assemble;
+mod cards;
+mod files;
+mod report;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Findings, Study};
+use self::assemble::{Arrange, Assemble, Member, Planned};
+use self::files::{Parse, Peek, Recognise, Unpack, Work};
+use super::{Cohort, Findings, Study};
+use crate::cohort::Choices;
 use crate::jobs::{FileRef, Job};
-use crate::settings::{FieldSpec, Settings};
+use crate::settings::{FieldSpec, Fields, Settings};
 use crate::{Error, Result};
 
-task_list!(Load:);
+task_list!(Load: Unpack, Peek, Recognise, Parse, Assemble, Arrange);
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Inputs {
@@ -68,11 +76,40 @@ impl Loaded {
 }
 
 /// The inputs that a file stands for: itself, or each data file in it if it is a zip archive.
-pub async fn unpack(_job: &Job, file: FileRef, second: bool) -> Result<Vec<InputFile>> {
-    Ok(vec![InputFile { file, second, settings: Settings::default() }])
+pub async fn unpack(job: &Job, file: FileRef, second: bool) -> Result<Vec<InputFile>> {
+    let files = job.value(Unpack(file.clone())).await.map_err(|error| error.within(&file.name))?;
+    Ok(files.into_iter().map(|file| InputFile { file, second, settings: Settings::default() }).collect())
 }
 
 /// A problem with a file goes on its card. An error means that the work itself failed.
-pub async fn load(_job: &Job, _inputs: &Inputs) -> Result<Loaded> {
-    Err(Error::new("No reader is in place."))
+pub async fn load(job: &Job, inputs: &Inputs) -> Result<Loaded> {
+    let mut works = files::read(job, &inputs.files).await?;
+    let members: Vec<Member> = works.iter().filter_map(Work::member).collect();
+    let choices = inputs.settings.read::<Choices>();
+    let task = Assemble { members, choices: choices.clone().unwrap_or_default() };
+    let assembled = std::sync::Arc::unwrap_or_clone(job.fetch(job.stage("Matching samples", task).await?).await?);
+    works
+        .iter_mut()
+        .filter(|work| work.member().is_some())
+        .zip(assembled.readings)
+        .for_each(|(work, reading)| work.reading = Some(reading));
+
+    let study = match choices.and(assembled.cohorts) {
+        Ok((main, second)) => {
+            let main = arrange(job, main).await?;
+            let second = if let Some(second) = second { Some(arrange(job, second).await?) } else { None };
+            Ok(Study { main, second, gene_sets: assembled.gene_sets, gene_lists: assembled.gene_lists })
+        }
+        Err(error) => Err(error),
+    };
+    let mut fields = inputs.settings.read::<Choices>().unwrap_or_default().specs();
+    fields.retain(|field| field.flag != "second-restrict" || inputs.files.iter().any(|file| file.second));
+    Ok(Loaded { cards: works.into_iter().map(cards::card).collect(), study, matching: assembled.matching, fields })
+}
+
+async fn arrange(job: &Job, Planned { mut cohort, runs }: Planned) -> Result<Cohort> {
+    for blocks in job.shards("Arranging features", runs).await? {
+        cohort.blocks.extend(job.fetch(blocks).await?.iter());
+    }
+    Ok(cohort)
 }

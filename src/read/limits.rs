@@ -1,0 +1,36 @@
+//! The largest input that is read. Anything larger is refused as soon as that is plain.
+
+use crate::{Result, fail, text};
+
+pub const SAMPLES: usize = 50_000;
+pub const DRUGS: usize = 20_000;
+pub const FEATURES: usize = 1_000_000;
+/// Of one matrix, counting its gaps.
+pub const CELLS: usize = 300_000_000;
+/// Of a long table or a mutation list.
+pub const LONG_ROWS: usize = 30_000_000;
+/// Cells that are kept as text: those of a sample table, a drug table or a GMT file.
+pub const TEXT_CELLS: usize = 20_000_000;
+pub const TEXT_MEGABYTES: usize = 8_000;
+pub const LINE_MEGABYTES: usize = 64;
+/// Unpacked. A workbook cannot be streamed.
+pub const WORKBOOK_MEGABYTES: usize = 500;
+/// Of one packed file in a zip archive.
+pub const MEMBER_MEGABYTES: usize = 1_000;
+pub const MEMBERS: usize = 200;
+
+pub const MEGABYTE: u64 = 1_000_000;
+
+pub fn check(found: u64, limit: usize, what: &str) -> Result<()> {
+    if found > limit as u64 {
+        fail!("It has more than {} {what}, which is the limit. Cut it down to what you need.", text::count(limit));
+    }
+    Ok(())
+}
+
+/// Also refuses a file of which `share` has been read, if at this rate it will pass the limit by half.
+pub fn check_ahead(found: u64, share: f64, limit: usize, what: &str) -> Result<()> {
+    let enough_to_judge = found > limit as u64 / 100 && share > 0.0;
+    let expected = if enough_to_judge { (found as f64 / share / 1.5) as u64 } else { 0 };
+    check(found.max(expected), limit, what)
+}
