@@ -126,7 +126,12 @@ impl Head {
     pub(super) fn lacks_corner(&self, header_row: usize) -> bool {
         let (header, body) = (&self.rows[header_row], &self.rows[header_row + 1..]);
         let longer = body.iter().filter(|row| row.cells.len() == header.cells.len() + 1).count();
-        2 * longer > body.len() && body.iter().any(|row| row.width() == header.width() + 1)
+        let overhanging = body.iter().filter(|row| row.width() == header.width() + 1).count();
+        // MOCA also ends its header with a separator, so there only a first cell that names a sample gives it away.
+        let first = header.cell(0);
+        let is_sample =
+            first.len() > 2 && first.contains(|letter: char| letter.is_ascii_digit()) && !first.contains([' ', ':']);
+        overhanging > 0 && 2 * longer > body.len() || is_sample && 2 * overhanging > body.len()
     }
 }
 

@@ -69,6 +69,12 @@ pub fn recognise(head: &Head, file_name: &str, options: &Options) -> Result<Reco
     let format = if head.is_gct() { Format::Gct } else { Format::of(&columns.header, &clues.row_names) };
     let (role, may_be_response) = options.role.map_or_else(|| clues.role(format), |role| (role, false));
     let mut notes = Vec::new();
+    if head.lacks_corner(header_row) {
+        notes.push(format!(
+            "The header has no cell above the row names, so {} is the first column after them.",
+            top.cell(0)
+        ));
+    }
     if header_row > 0 && !head.is_gct() && !head.rows[header_row - 1].cell(0).starts_with('#') {
         notes.push(format!("The header is on line {}; what stands above it was skipped.", top.line));
     }
