@@ -17,5 +17,9 @@ pub mod read;
 pub mod settings;
 pub mod stats;
 pub mod text;
+#[cfg(target_arch = "wasm32")]
+pub mod ui;
+#[cfg(target_arch = "wasm32")]
+pub mod web;
 
 pub use error::{Error, Result};

@@ -16,6 +16,7 @@ pub mod rules;
 mod study;
 mod suggest;
 pub mod tables;
+pub mod zoom;
 
 pub use catalogue::{Analysis, Entry, Place, Step, catalogue, find};
 pub use findings::{Figure, Findings, Part};

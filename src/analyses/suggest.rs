@@ -15,17 +15,17 @@ task_list!(Suggest: FeatureNames, MatchNames);
 pub async fn suggest(
     job: &Job,
     study: &Study,
-    (entry, settings): (Entry, &Settings),
+    (entry, settings): (Option<Entry>, &Settings),
     source: Source,
     typed: &str,
 ) -> Result<Vec<String>> {
     let among = |names: &[String]| best_matches(names.iter().map(String::as_str), typed);
-    match source {
-        Source::None => Ok(Vec::new()),
-        Source::Drug => Ok(among(&study.main.drugs)),
-        Source::Annotation => Ok(among(&study.main.annotation_names)),
-        Source::Own => (entry.suggest)(job, study, settings, typed).await,
-        Source::Feature => {
+    match (source, entry) {
+        (Source::None, _) | (Source::Own, None) => Ok(Vec::new()),
+        (Source::Drug, _) => Ok(among(&study.main.drugs)),
+        (Source::Annotation, _) => Ok(among(&study.main.annotation_names)),
+        (Source::Own, Some(entry)) => (entry.suggest)(job, study, settings, typed).await,
+        (Source::Feature, _) => {
             let names = job.run(FeatureNames(study.main.blocks.clone())).await?;
             job.value(MatchNames { names, typed: typed.into() }).await
         }

@@ -8,8 +8,9 @@ use super::markers::{AssociationRows, Associations, OrderAssociations, save_asso
 use crate::Result;
 use crate::export::{Column, CsvWriter, Row, Table};
 use crate::jobs::{FileRef, Job, Stored, Task, Workspace};
+use crate::settings::Link;
 
-task_list!(Tables: OrderTable, TableRows, SaveTable);
+task_list!(Tables: OrderTable, TableRows, LocateRow, SaveTable);
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct TableView {
@@ -75,6 +76,11 @@ impl TableView {
         }
     }
 
+    /// Where in the selection the row with this link stands.
+    pub async fn locate(&self, job: &Job, selection: Selection, link: Link) -> Result<Option<usize>> {
+        job.value(LocateRow { source: self.source, order: selection.order, link }).await
+    }
+
     /// Hands over the CSV file piece by piece. A piece lasts only until `take` returns.
     pub async fn save(&self, job: &Job, mut take: impl FnMut(&FileRef) -> Result<()>) -> Result<()> {
         match self.source {
@@ -112,6 +118,28 @@ impl Task for TableRows {
     fn run(self, workspace: &Workspace) -> Result<Vec<Row>> {
         let table = workspace.get(self.table)?;
         Ok(workspace.get(self.order)?[self.rows].iter().map(|&row| table.rows[row as usize].clone()).collect())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct LocateRow {
+    source: TableSource,
+    order: Stored<Vec<u32>>,
+    link: Link,
+}
+
+impl Task for LocateRow {
+    type Output = Option<usize>;
+
+    fn run(self, workspace: &Workspace) -> Result<Option<usize>> {
+        let row = match self.source {
+            TableSource::Plain(table) => {
+                workspace.get(table)?.rows.iter().position(|row| row.link.as_ref() == Some(&self.link))
+            }
+            TableSource::Scan(associations) => workspace.get(associations)?.position(workspace, &self.link)?,
+        };
+        let order = workspace.get(self.order)?;
+        Ok(row.and_then(|row| order.iter().position(|&listed| listed as usize == row)))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{completion, example, glds, load, markers, rules, suggest, tables};
+use super::{completion, example, glds, load, markers, rules, suggest, tables, zoom};
 use crate::Result;
 use crate::jobs::{Workspace, decode};
 
@@ -40,6 +40,7 @@ pub(super) enum AnyTask {
     Rules(rules::Tasks),
     Tables(tables::Tasks),
     Suggest(suggest::Tasks),
+    Zoom(zoom::Tasks),
 }
 
 pub fn execute(task: &[u8], workspace: &Workspace) -> Result<()> {
@@ -52,5 +53,6 @@ pub fn execute(task: &[u8], workspace: &Workspace) -> Result<()> {
         AnyTask::Rules(task) => task.execute(workspace),
         AnyTask::Tables(task) => task.execute(workspace),
         AnyTask::Suggest(task) => task.execute(workspace),
+        AnyTask::Zoom(task) => task.execute(workspace),
     }
 }

@@ -97,10 +97,35 @@ pub struct Handle {
     pub range: (f64, f64),
 }
 
+impl Handle {
+    /// Where it stands, in the picture's pixels.
+    pub fn x(&self) -> f64 {
+        self.area.left
+            + (self.value - self.range.0) / (self.range.1 - self.range.0) * (self.area.right - self.area.left)
+    }
+
+    /// The flag's value for the handle dropped at `x`, with as many digits as a pixel can tell apart.
+    pub fn text_at(&self, x: f64) -> String {
+        let step = (self.range.1 - self.range.0) / (self.area.right - self.area.left);
+        let decimals = (-step.log10()).round().max(0.0) as usize;
+        format!("{:.decimals$}", self.range.0 + (x - self.area.left) * step)
+    }
+}
+
+/// How many pixels from a thing a pointer still touches it.
+const REACH: f64 = 8.0;
+
 impl Picture {
+    pub fn handle_at(&self, x: f64) -> Option<&Handle> {
+        let distance = |handle: &Handle| (handle.x() - x).abs();
+        self.handles
+            .iter()
+            .filter(|handle| distance(handle) <= REACH)
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
     /// The nearest spot within reach of a pointer.
     pub fn spot_at(&self, x: f64, y: f64) -> Option<Spot> {
-        const REACH: f64 = 8.0;
         let distance = |spot: &Spot| {
             let Area { left, top, right, bottom } = spot.area;
             (x - x.clamp(left, right)).hypot(y - y.clamp(top, bottom))

@@ -53,6 +53,10 @@ impl Settings {
         self
     }
 
+    pub fn apply(&mut self, link: &Link) {
+        link.settings.iter().for_each(|(flag, text)| self.set(flag, text));
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().map(|(flag, text)| (flag.as_str(), text.as_str()))
     }
@@ -79,6 +83,10 @@ pub struct Link {
 impl Link {
     pub fn to(command: &str) -> Self {
         Self { command: command.into(), settings: Vec::new() }
+    }
+
+    pub fn get(&self, flag: &str) -> Option<&str> {
+        self.settings.iter().find(|setting| setting.0 == flag).map(|setting| setting.1.as_str())
     }
 
     pub fn with(mut self, flag: &str, text: impl ToString) -> Self {

@@ -2,13 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Model, Pair, Pairs, Scan, Tile, general_sensitivity, scan};
+use super::{Model, Pair, Pairs, Scan, Tile, general_sensitivity, marker_link, scan};
 use crate::Result;
 use crate::analyses::Cohort;
 use crate::analyses::suggest::FeatureNames;
 use crate::data::{Assay, Screen};
 use crate::glds::{ScanSettings, Verdict};
 use crate::jobs::{Job, Stored, Workspace};
+use crate::settings::Link;
 use crate::stats::fdr::{Evidence, UNTESTED};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -94,6 +95,18 @@ impl Associations {
             tile.pair(position as usize - tile.start)
         };
         positions.iter().map(locate).collect()
+    }
+
+    /// The position of the pair that a link leads to.
+    pub fn position(&self, workspace: &Workspace, link: &Link) -> Result<Option<usize>> {
+        let (screen, names) = (workspace.get(self.screen)?, workspace.get(self.names)?);
+        let place = |names: &[String], flag| names.iter().position(|name| Some(name.as_str()) == link.get(flag));
+        let Some(drug) = place(&screen.drugs, "drug") else { return Ok(None) };
+        Ok(self.pairs().tiles().iter().filter(|tile| tile.drugs.contains(&drug)).find_map(|tile| {
+            let (block, feature) = (tile.block, place(&names[tile.block], "feature")?);
+            let meant = marker_link(&screen.drugs[drug], &names[block][feature], self.assay(block)) == *link;
+            meant.then(|| tile.start + tile.entry(Pair { drug, block, feature }))
+        }))
     }
 
     /// Visits every tested pair of the tiles that are `wanted`.

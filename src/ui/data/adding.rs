@@ -1,0 +1,107 @@
+//! The ways in for a file: chosen, dropped or pasted.
+
+use leptos::ev::{self, ClipboardEvent, DragEvent, Event};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use web_sys::{Blob, File, HtmlElement, HtmlInputElement};
+
+use crate::analyses::load::unpack;
+use crate::ui::route::Page;
+use crate::ui::state::{App, use_app};
+use crate::web::files::{dropped, listed, text_blob};
+
+fn named(files: Vec<File>) -> Vec<(String, Blob)> {
+    files.into_iter().map(|file| (file.name(), file.into())).collect()
+}
+
+/// A file of the same name and size as one that is loaded takes its place.
+pub fn add_files(app: App, files: Vec<(String, Blob)>, second: bool) {
+    let workers = app.workers.get_value();
+    let (files, held): (Vec<_>, _) = files.into_iter().map(|(name, blob)| workers.add_file(&name, blob)).unzip();
+    if files.is_empty() {
+        return;
+    }
+    app.router.go(Page::Data);
+    app.adding.start_with(
+        held,
+        |job, _| job,
+        async move |job| {
+            let mut added = Vec::new();
+            for file in files {
+                added.extend(unpack(job, file, second).await?);
+            }
+            app.edit_inputs(|inputs| {
+                inputs.files.retain(|old| {
+                    !added.iter().any(|new| {
+                        (&new.file.name, new.file.size, new.second) == (&old.file.name, old.file.size, old.second)
+                    })
+                });
+                inputs.files.extend(added);
+            });
+            Ok(())
+        },
+    );
+}
+
+fn add_dropped(app: App, event: &DragEvent, second: bool) {
+    event.prevent_default();
+    event.stop_propagation();
+    let Some(files) = event.data_transfer().as_ref().map(dropped) else { return };
+    spawn_local(async move {
+        match files.await {
+            Ok(files) => add_files(app, named(files), second),
+            Err(error) => app.notice.set(Some(error.to_string())),
+        }
+    });
+}
+
+/// A file dropped anywhere is taken, or the browser would leave the page to show it.
+pub fn accept_drops_and_pastes(app: App) {
+    window_event_listener(ev::dragover, |event| event.prevent_default());
+    window_event_listener(ev::drop, move |event| add_dropped(app, &event, false));
+    let pastes = StoredValue::new(0);
+    window_event_listener(ev::paste, move |event: ClipboardEvent| {
+        let typing = event_target::<HtmlElement>(&event).matches("textarea, input:not([type=file])").unwrap_or(false);
+        let Some(clipboard) =
+            event.clipboard_data().filter(|_| !typing && app.router.page.get_untracked() == Page::Data)
+        else {
+            return;
+        };
+        // A spreadsheet puts a picture of the cells on the clipboard too, so text comes first.
+        let text = clipboard.get_data("text/plain").unwrap_or_default();
+        if text.trim().contains('\n') {
+            pastes.update_value(|pastes| *pastes += 1);
+            add_files(
+                app,
+                vec![(format!("Pasted table {}", pastes.get_value()), text_blob(&text, "text/plain"))],
+                false,
+            );
+        } else {
+            add_files(app, named(listed(clipboard.files())), false);
+        }
+    });
+}
+
+#[component]
+pub fn DropZone(second: bool) -> impl IntoView {
+    let (app, over) = (use_app(), RwSignal::new(false));
+    let on_choice = move |event: Event| {
+        let input = event_target::<HtmlInputElement>(&event);
+        add_files(app, named(listed(input.files())), second);
+        // Or choosing the same file again would do nothing.
+        input.set_value("");
+    };
+    let on_drop = move |event: DragEvent| {
+        over.set(false);
+        add_dropped(app, &event, second);
+    };
+    view! {
+        <label class="drop" class:over=over on:dragover=move |_| over.set(true) on:dragleave=move |_| over.set(false) on:drop=on_drop>
+            <input type="file" multiple class="unseen" name=if second { "second-files" } else { "files" } on:change=on_choice />
+            <strong>"Drop files here, or " <span class="link">"choose them"</span></strong>
+            <small>
+                {if second { "They form the second cohort." } else { "CSV, TSV, Excel, GCT, MAF or GMT, zipped or not. You can also paste from a spreadsheet." }}
+            </small>
+        </label>
+    }
+}

@@ -1,0 +1,96 @@
+//! The numerical kernels against SciPy, natively and as the WebAssembly that the workers run.
+
+use markerlens::stats::distributions::TTest;
+use markerlens::stats::fdr::{FdrCurve, benjamini_hochberg, evidence};
+use markerlens::stats::matrix::{invert_positive, product, product_transposed, transposed_product};
+use markerlens::stats::pca::Pca;
+use markerlens::stats::random::generator;
+use markerlens::stats::ranks::normalised_ranks;
+use nalgebra::DMatrix;
+use rand::RngExt;
+use serde::de::DeserializeOwned;
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
+
+#[cfg(target_arch = "wasm32")]
+wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_dedicated_worker);
+
+fn reference<T: DeserializeOwned>(name: &str) -> T {
+    let mut all: serde_json::Value = serde_json::from_str(include_str!("reference/core.json")).unwrap();
+    serde_json::from_value(all[name].take()).unwrap()
+}
+
+fn matrix(name: &str) -> DMatrix<f64> {
+    let columns: Vec<Vec<f64>> = reference(name);
+    DMatrix::from_vec(columns[0].len(), columns.len(), columns.concat())
+}
+
+fn random_matrix(rows: usize, columns: usize, seed: u64) -> DMatrix<f64> {
+    let mut random = generator(seed, "matrix", rows);
+    DMatrix::from_fn(rows, columns, |_, _| random.random::<f64>() - 0.5)
+}
+
+#[test]
+fn t_tests_match_scipy_far_into_the_tail() {
+    for (freedom, t, expected) in reference::<Vec<(usize, f64, f64)>>("t_tests") {
+        let p = TTest::new(freedom).p(t);
+        assert!((p / expected - 1.0).abs() < 1e-9, "t = {t} on {freedom}: {p:e} is not {expected:e}");
+    }
+}
+
+#[test]
+fn q_values_match_scipy_in_both_forms() {
+    let (p, expected): (Vec<f64>, Vec<f64>) = reference("fdr");
+    let curve = FdrCurve::new(p.iter().map(|&p| evidence(p)).collect());
+    for ((&p, q), expected) in p.iter().zip(benjamini_hochberg(&p)).zip(expected) {
+        assert!((q / expected - 1.0).abs() < 1e-12);
+        assert!((curve.q(evidence(p)) / expected - 1.0).abs() < 2e-7);
+        assert_eq!(evidence(p) >= curve.threshold(0.05), expected < 0.05);
+    }
+}
+
+#[test]
+fn principal_components_match_an_svd() {
+    let scores = Pca::new(matrix("response")).components(5).scores;
+    for (ours, theirs) in scores.column_iter().zip(matrix("scores").column_iter()) {
+        assert!((ours - theirs).norm().min((ours + theirs).norm()) < 1e-8 * theirs.norm());
+    }
+}
+
+#[test]
+fn components_of_subsets_match_a_full_decomposition_whatever_the_shape() {
+    for (rows, columns) in [(150, 90), (60, 200), (12, 9)] {
+        let matrix = random_matrix(rows, columns, 3);
+        let subsets: Vec<Vec<usize>> =
+            (2..5).map(|step| (0..columns).filter(|column| column % step != 0).collect()).collect();
+        for (subset, found) in subsets.iter().zip(Pca::new(matrix.clone()).components_of(&subsets, 4)) {
+            let part = matrix.select_columns(subset);
+            let svd = (&part - DMatrix::from_element(rows, 1, 1.0) * part.row_mean()).svd(true, false);
+            assert_eq!(found.scores.ncols(), 4);
+            for (ours, theirs) in found.scores.column_iter().zip(svd.u.unwrap().column_iter()) {
+                assert!((ours.normalize().dot(&theirs).abs() - 1.0).abs() < 1e-10);
+            }
+        }
+    }
+}
+
+#[test]
+fn spearman_correlations_with_ties_match_scipy() {
+    let ranks = normalised_ranks(&matrix("response").map(f64::round_ties_even));
+    assert!((transposed_product(&ranks, &ranks) - matrix("spearman")).amax() < 1e-12);
+}
+
+#[test]
+fn products_and_inverses_hold_at_awkward_sizes() {
+    for (rows, inner, columns) in [(1, 1, 1), (3, 70, 5), (67, 129, 33), (130, 17, 131)] {
+        let (a, b) = (random_matrix(rows, inner, 1), random_matrix(inner, columns, 2));
+        let expected = DMatrix::from_fn(rows, columns, |i, j| (0..inner).map(|k| a[(i, k)] * b[(k, j)]).sum::<f64>());
+        for found in [product(&a, &b), transposed_product(&a.transpose(), &b), product_transposed(&a, &b.transpose())] {
+            assert!((found - &expected).amax() < 1e-12);
+        }
+        let positive = product_transposed(&a, &a) + DMatrix::identity(rows, rows);
+        assert!(
+            (product(&invert_positive(positive.clone()), &positive) - DMatrix::identity(rows, rows)).amax() < 1e-10
+        );
+    }
+}
