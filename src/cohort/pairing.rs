@@ -3,7 +3,7 @@
 //! Ever looser spellings are tried in turn. A spelling counts only if one entry on each side has it, so two names in
 //! one file are never merged, and a name that could be either of two is left out.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::data::names::{ccle_tissue, fold};
 
@@ -140,20 +140,23 @@ pub fn pair(
             break;
         }
         let (our_index, their_index) = (index(cohort, ours.0, ours.1), index(file, theirs.0, theirs.1));
+        let free = cohort.iter().zip(&taken).filter(|(_, taken)| !**taken);
+        let free: FxHashSet<String> =
+            free.flat_map(|(names, _)| names.up_to(ours.0)).map(|name| ours.1(name)).collect();
         let (mut claims, mut claimants) = (Vec::new(), vec![0; cohort.len()]);
         for entry in (0..file.len()).filter(|&entry| open[entry]) {
-            let keys = file[entry].up_to(theirs.0).map(|name| theirs.1(name));
-            let hits: Vec<Option<usize>> =
-                keys.filter_map(|key| Some(our_index.get(&key)?.filter(|_| their_index[&key].is_some()))).collect();
-            let mut targets = hits.iter().flatten().copied();
+            let keys: Vec<String> = file[entry].up_to(theirs.0).map(|name| theirs.1(name)).collect();
+            if !keys.iter().any(|key| free.contains(key)) {
+                continue;
+            }
+            let mut targets = keys.iter().filter_map(|key| their_index.get(key)?.and(*our_index.get(key)?));
             match targets.next() {
                 Some(target) if taken[target] || turn > 0 && differ(target, entry) => {}
                 Some(target) if targets.all(|other| other == target) => {
                     claims.push((entry, target));
                     claimants[target] += 1;
                 }
-                _ if !hits.is_empty() => outcomes[entry] = Outcome::Ambiguous,
-                _ => {}
+                _ => outcomes[entry] = Outcome::Ambiguous,
             }
         }
         for (entry, target) in claims {

@@ -44,7 +44,7 @@ pub fn look_like_drugs(names: &[String]) -> bool {
         let lower = name.to_lowercase();
         let first = lower.split([' ', '_', '(']).next().unwrap_or_default();
         let coded = any_of("gdsc: gdsc1: gdsc2: ctrp: brd- brd: drug cpd compound", |start| first.starts_with(start));
-        coded && !lower.contains("_24h") || first.len() > 6 && any_of(DRUG_ENDINGS, |ending| first.ends_with(ending))
+        coded && !lower.contains("respon") || first.len() > 6 && any_of(DRUG_ENDINGS, |ending| first.ends_with(ending))
     };
     share(names, is_drug) >= 0.08
 }

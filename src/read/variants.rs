@@ -57,7 +57,15 @@ fn is_residue(text: &str) -> bool {
 pub fn is_change(text: &str) -> bool {
     let by_position = around_position(text).is_some_and(|(before, after)| {
         let complex = ["fs", "del", "ins", "dup", "splice", "ext", "*", ">"].iter().any(|mark| after.contains(mark));
-        complex || is_residue(before) && (is_residue(after) || after == "=" || after == "?")
+        // MOCA's files write a change of neighbours as MA160IS.
+        let is_run = |text: &str| {
+            text.len() == before.len()
+                && text.len() > 1
+                && (0..text.len()).all(|at| text.get(at..=at).is_some_and(is_residue))
+        };
+        complex
+            || is_run(before) && is_run(after)
+            || is_residue(before) && (is_residue(after) || after == "=" || after == "?")
     });
     let by_class = || DAMAGING_WORDS.iter().any(|word| fold(text).starts_with(word));
     by_position || text.starts_with("p.") || text.starts_with("c.") || by_class()

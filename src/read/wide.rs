@@ -33,7 +33,10 @@ pub(super) fn read(mut rows: Rows, layout: &Layout, store: &mut dyn FnMut(Tile))
         let numbers = || row.iter().filter(|value| !value.is_nan()).count();
         let is_prose = |column: usize| !cell::is_spoilt_number(&rows.text(column));
         let is_text_row = first_word.is_some_and(is_prose) && words >= 2 && words > numbers();
-        if is_text_row || across.labels.len() < layout.label_rows {
+        // A GCT file that was cut down may promise more rows of descriptions than it has.
+        let is_unlabelled = |&column: &usize| cell::is_missing(&rows.text(column)) || rows.text(column) == "-666";
+        let is_promised = down.is_empty() && across.labels.len() < layout.label_rows;
+        if is_text_row || is_promised && layout.labels.iter().all(is_unlabelled) {
             let mut labels = Labels { header: rows.text(layout.names).into(), texts: Vec::new() };
             measured.iter().for_each(|&column| labels.push(&rows.text(column), layout.decimal));
             across.labels.push(labels);
