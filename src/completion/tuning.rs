@@ -1,9 +1,8 @@
 //! Choosing the ridge of the `auto` method on held-out cells.
 
-use nalgebra::DMatrix;
-
 use super::student_em::{Parameters, complete};
 use super::validation::{Hiding, Split};
+use crate::data::Screen;
 
 pub const SWEEPS: usize = 5;
 
@@ -12,8 +11,9 @@ const STEP: f64 = 2.5;
 const LIMITS: (f64, f64) = (1e-4, 100.0);
 
 /// The mean squared error on hidden cells. A small screen hides several sets in turn, as one would be too noisy.
-pub fn held_out_error(measured: &DMatrix<f64>, ridge: f64) -> f64 {
-    let split = Split::new(measured.shape(), Hiding::Cells, 8, 0, "tuning");
+pub fn held_out_error(screen: &Screen, ridge: f64) -> f64 {
+    let measured = &screen.values;
+    let split = Split::new(measured.shape(), Hiding::Cells, 8, 0, "tuning").by_name(screen);
     let parameters = Parameters { ridge, sweeps: SWEEPS - 1, joint_gaps: false };
     let (mut squares, mut cells) = (0.0, 0);
     for fold in 0..(40_000 / measured.len()).clamp(1, 8) {

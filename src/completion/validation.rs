@@ -3,8 +3,10 @@
 use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
+use crate::data::Screen;
 use crate::stats::matrix::column;
 use crate::stats::random::{folds, generator};
+use crate::stats::ranks::alphabetical_ranks;
 use crate::stats::summary::{correlation, mean};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,6 +55,12 @@ impl Split {
                 DMatrix::from_fn(samples, drugs, |sample, drug| ((rows[sample] + columns[drug]) % count) as u8)
             }
         })
+    }
+
+    /// Deals the folds out by the alphabet, so that the order of a file's rows and columns changes nothing.
+    pub fn by_name(self, screen: &Screen) -> Self {
+        let (rows, columns) = (alphabetical_ranks(screen.samples.iter()), alphabetical_ranks(screen.drugs.iter()));
+        Self(self.0.map_with_location(|sample, drug, _| self.0[(rows[sample] as usize, columns[drug] as usize)]))
     }
 
     /// Completes the matrix without one fold. Cells of a drug that is then left with no value are not predicted.

@@ -34,3 +34,12 @@ pub fn normalised_ranks(matrix: &DMatrix<f64>) -> DMatrix<f64> {
     }
     normalise_columns(ranked)
 }
+
+/// From 0, ignoring case except to break ties.
+pub fn alphabetical_ranks<'a>(names: impl Iterator<Item = &'a String>) -> Vec<u32> {
+    let mut order: Vec<_> = names.map(|name| (name.to_lowercase(), name)).zip(0..).collect();
+    order.sort_unstable();
+    let mut ranks = vec![0; order.len()];
+    order.iter().zip(0..).for_each(|((_, index), rank)| ranks[*index] = rank);
+    ranks
+}

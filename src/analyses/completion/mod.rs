@@ -118,7 +118,7 @@ impl Task for TryRidge {
     type Output = f64;
 
     fn run(self, workspace: &Workspace) -> Result<f64> {
-        Ok(held_out_error(&workspace.get(self.screen)?.values, self.ridge))
+        Ok(held_out_error(&*workspace.get(self.screen)?, self.ridge))
     }
 }
 
@@ -165,8 +165,9 @@ impl Task for FillFold {
     type Output = Predictions;
 
     fn run(self, workspace: &Workspace) -> Result<Predictions> {
-        let measured = &workspace.get(self.screen)?.values;
-        let split = Split::new(measured.shape(), self.hiding, self.folds, self.seed, "validation");
+        let screen = workspace.get(self.screen)?;
+        let measured = &screen.values;
+        let split = Split::new(measured.shape(), self.hiding, self.folds, self.seed, "validation").by_name(&screen);
         let report = |share| workspace.report(share);
         Ok(split.predict(measured, self.fold, |training| self.recipe.complete(training, &report).values))
     }

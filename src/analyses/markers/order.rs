@@ -9,9 +9,12 @@ use crate::data::{BitSet, Kind, Screen};
 use crate::glds::Verdict;
 use crate::jobs::{Stored, Task, Workspace};
 use crate::stats::fdr::{FdrCurve, UNTESTED};
+use crate::stats::ranks::alphabetical_ranks;
 
 /// Nobody scrolls further, and a search reaches the rest.
 const MOST_LISTED: usize = 2_000_000;
+/// The key of a blank cell, which comes last in either direction.
+const BLANK: u32 = u32::MAX;
 
 #[derive(Serialize, Deserialize)]
 pub struct OrderAssociations {
@@ -49,8 +52,9 @@ impl Task for OrderAssociations {
                     if in_drugs[glance.pair.drug] | in_features[glance.pair.feature] | in_verdict != words.all() {
                         return;
                     }
-                    let key =
-                        key(&glance).map_or(u32::MAX, |key| if descending { !key } else { key }.min(u32::MAX - 1));
+                    let key = key(&glance)
+                        .map(|key| key.min(BLANK - 1))
+                        .map_or(BLANK, |key| if descending { BLANK - 1 - key } else { key });
                     rows.push((u64::from(key) << 32 | u64::from(!glance.leading().evidence), glance.position));
                     matching += 1;
                     if rows.len() == 2 * MOST_LISTED {
@@ -148,14 +152,6 @@ impl<'a> Sorter<'a> {
         let drugs: Vec<BitSet> = (0..self.screen.drugs.len()).map(tested).collect();
         Ok(Box::new(move |glance| Some(drugs[glance.pair.drug].count_shared(&features[glance.pair.feature]) as u32)))
     }
-}
-
-fn alphabetical_ranks<'a>(names: impl Iterator<Item = &'a String>) -> Vec<u32> {
-    let mut order: Vec<(String, usize)> = names.map(|name| name.to_lowercase()).zip(0..).collect();
-    order.sort_unstable();
-    let mut ranks = vec![0; order.len()];
-    order.iter().zip(0..).for_each(|((_, index), rank)| ranks[*index] = rank);
-    ranks
 }
 
 /// Bits that sort as the number does.

@@ -40,6 +40,10 @@ impl Binding {
                 let options: Vec<_> = blank.into_iter().chain(options).map(|(value, label)| (value.into(), label.into())).collect();
                 self.select(Signal::stored(options))
             }
+            Control::OneOf(names) => {
+                let blank = spec.text.is_empty().then(|| (String::new(), blank.into()));
+                self.select(Signal::stored(blank.into_iter().chain(names.into_iter().map(|name| (name.clone(), name))).collect()))
+            }
             Control::Pick(Source::Drug) => {
                 let study = use_app().study;
                 let drugs = Memo::new(move |_| {
