@@ -55,7 +55,7 @@ impl Task for DescribeCompletion {
         findings.figure("gaps", "Where the gaps are", caption, gap_map(&screen));
         if !completed.trace.is_empty() {
             let tuned = if let Recipe::Auto(auto) = self.recipe {
-                format!(" The tuned ridge is {}.", auto.ridge)
+                format!(" The ridge is {}.", auto.ridge)
             } else {
                 String::new()
             };

@@ -24,21 +24,24 @@ pub(super) fn entries() -> Vec<Entry> {
 
 pub struct Complete {
     method: Method,
+    ridge: Option<f64>,
     folds: usize,
     seed: u64,
 }
 
 impl Default for Complete {
     fn default() -> Self {
-        Self { method: Method::default(), folds: 8, seed: 1 }
+        Self { method: Method::default(), ridge: None, folds: 8, seed: 1 }
     }
 }
 
 impl Fields for Complete {
     fn fields(&mut self) -> Vec<Field<'_>> {
         let folds = "Measured values are hidden in this many turns to score the method; 0 skips the scoring.";
+        let ridge = "How far the auto method shrinks correlations between drugs, on this tab alone. Blank tunes it.";
         vec![
             self.method.field(),
+            Field::new("ridge", "Ridge", ridge, &mut self.ridge).range(1e-4, 100.0),
             Field::new("completion-folds", "Folds", folds, &mut self.folds).range(0.0, 20.0),
             Field::new("seed", "Seed", "The same seed gives the same random splits.", &mut self.seed),
         ]
@@ -60,7 +63,7 @@ impl Analysis for Complete {
             crate::fail!("Cross-validation needs at least 2 folds (--completion-folds), or 0 to skip it.");
         }
         let screen = study.main.screen;
-        let recipe = recipe(job, &study.main, self.method).await?;
+        let recipe = recipe(job, &study.main, self.method, self.ridge).await?;
         let completed = job.stage("Filling gaps", Fill { screen, recipe }).await?;
         let describe = |held_out| DescribeCompletion { screen, completed, recipe, held_out };
         let unscored = job.value(describe(Vec::new())).await?;
@@ -78,28 +81,31 @@ impl Analysis for Complete {
 /// The cohort's screen without gaps.
 pub async fn complete(job: &Job, cohort: &Cohort, method: Method) -> Result<Stored<Completed>> {
     let recipe = if cohort.gaps > 0 {
-        recipe(job, cohort, method).await?
+        recipe(job, cohort, method, None).await?
     } else {
         Recipe::Auto(Parameters { ridge: 0.0, sweeps: 0, joint_gaps: false })
     };
     job.stage("Filling gaps", Fill { screen: cohort.screen, recipe }).await
 }
 
-async fn recipe(job: &Job, cohort: &Cohort, method: Method) -> Result<Recipe> {
+async fn recipe(job: &Job, cohort: &Cohort, method: Method, ridge: Option<f64>) -> Result<Recipe> {
     let lasso = |end| lasso_pca::check_size(cohort.drugs.len()).map(|()| Recipe::LassoPca(end));
     match method {
-        Method::Auto => tune(job, cohort).await.map(Recipe::Auto),
+        Method::Auto => {
+            let ridge = if let Some(ridge) = ridge { ridge } else { tune(job, cohort).await? };
+            job.value(ChooseEffort { screen: cohort.screen, ridge }).await.map(Recipe::Auto)
+        }
         Method::LassoPca => lasso(PathEnd::Early),
         Method::LassoPcaExact => lasso(PathEnd::Published),
     }
 }
 
-async fn tune(job: &Job, cohort: &Cohort) -> Result<Parameters> {
+async fn tune(job: &Job, cohort: &Cohort) -> Result<f64> {
     let mut search = RidgeSearch::default();
     loop {
         let ridges = search.next((cohort.samples, cohort.drugs.len()));
         if ridges.is_empty() {
-            return job.value(ChooseEffort { screen: cohort.screen, ridge: search.best() }).await;
+            return Ok(search.best());
         }
         let trials = ridges.iter().map(|&ridge| TryRidge { screen: cohort.screen, ridge });
         for (&ridge, error) in ridges.iter().zip(job.shards("Tuning the completion", trials).await?) {
