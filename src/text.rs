@@ -2,6 +2,11 @@
 
 /// `12,345`
 pub fn count(number: usize) -> String {
+    large_count(number as u64)
+}
+
+/// [`count`] for what may not fit a browser's 32-bit `usize`.
+pub fn large_count(number: u64) -> String {
     let digits = number.to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(",")

@@ -10,6 +10,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
 use crate::analyses::load::MATCH_COMMAND;
+use crate::analyses::rules::COMBINE_COMMAND;
 use crate::analyses::{Entry, Session, catalogue, find};
 use crate::settings::{Control, FieldSpec, Settings};
 use crate::{Error, Result};
@@ -57,6 +58,10 @@ fn analyse(session: &Session, entry: Entry, arguments: &ArgMatches) -> Result<()
     let settings = settings(&(entry.fields)(), arguments)?;
     (entry.check)(&settings)?;
     let study = inputs::study(session, entry.command, arguments)?;
+    if entry.command == COMBINE_COMMAND {
+        // The page falls back on the first drug, which a script should not do unasked.
+        study.main.drug(settings.get("drug").unwrap_or_default())?;
+    }
     let started = std::time::Instant::now();
     let findings = session.run(entry.command, &study, &settings)?;
     eprintln!("Computed in {:.2} s.", started.elapsed().as_secs_f64());

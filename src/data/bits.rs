@@ -16,14 +16,26 @@ impl BitSet {
     }
 
     pub fn full(len: usize) -> Self {
-        Self::from_fn(len, |_| true)
+        let word = |position: usize| u64::MAX >> (64 * (position + 1)).saturating_sub(len);
+        Self { len, words: (0..len.div_ceil(64)).map(word).collect() }
     }
 
     pub fn from_fn(len: usize, mut member: impl FnMut(usize) -> bool) -> Self {
+        let word = |first: usize| {
+            (first..len.min(first + 64)).fold(0, |word, index| word | u64::from(member(index)) << (index % 64))
+        };
+        Self { len, words: (0..len).step_by(64).map(word).collect() }
+    }
+
+    /// From words laid out as [`Self::words`] gives them.
+    pub fn from_words(len: usize, words: &[u64]) -> Self {
+        assert_eq!(words.len(), len.div_ceil(64));
+        Self { len, words: words.to_vec() }
+    }
+
+    pub fn from_members(len: usize, members: impl IntoIterator<Item = usize>) -> Self {
         let mut set = Self::empty(len);
-        for index in 0..len {
-            set.words[index / 64] |= u64::from(member(index)) << (index % 64);
-        }
+        members.into_iter().for_each(|index| set.insert(index));
         set
     }
 

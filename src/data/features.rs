@@ -70,10 +70,8 @@ impl FeatureSet {
         BitSet::from_fn(self.samples, |sample| values[sample].abs() > 0.0)
     }
 
-    /// The gene that a feature measures: its name without DepMap's " (1234)" or gdsctools' "_mut".
+    /// The gene that a feature measures.
     pub fn gene(&self, index: usize) -> &str {
-        let name = self.names[index].as_str();
-        let name = name.split_once(" (").map_or(name, |(gene, _)| gene);
-        name.strip_suffix("_mut").unwrap_or(name)
+        super::names::gene(&self.names[index])
     }
 }

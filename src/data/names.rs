@@ -25,3 +25,9 @@ pub fn ccle_tissue(name: &str) -> Option<(&str, &str)> {
     let (line, tissue) = name.split_once('_')?;
     CCLE_TISSUES.split(' ').any(|known| known.eq_ignore_ascii_case(tissue)).then_some((line, tissue))
 }
+
+/// The gene in a feature's name, without DepMap's " (1234)" or gdsctools' "_mut".
+pub fn gene(feature: &str) -> &str {
+    let name = feature.split_once(" (").map_or(feature, |(gene, _)| gene);
+    name.strip_suffix("_mut").unwrap_or(name)
+}

@@ -27,6 +27,13 @@ impl Column {
     }
 }
 
+/// From a name and a label.
+impl From<(&str, &str)> for Column {
+    fn from((name, label): (&str, &str)) -> Self {
+        Self::new(name, label)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Cell {
     Empty,

@@ -53,9 +53,20 @@ impl FdrCurve {
     pub fn new(mut family: Vec<Evidence>) -> Self {
         family.retain(|&evidence| evidence != UNTESTED);
         family.sort_unstable();
-        let mut curve = Self { tests: family.len(), ..Self::default() };
-        let ranked = family.iter().enumerate().map(|(weaker, &test)| (test, p_value(test), family.len() - weaker));
-        step_up(ranked, family.len(), |test, q| {
+        Self::from_sorted(family.iter().map(|&test| (test, 1)), family.len())
+    }
+
+    /// For a family with few distinct p-values, each given with the number of tests that have it.
+    pub fn from_counts(mut family: Vec<(Evidence, usize)>) -> Self {
+        family.sort_unstable();
+        Self::from_sorted(family.iter().copied(), family.iter().map(|tied| tied.1).sum())
+    }
+
+    fn from_sorted(family: impl Iterator<Item = (Evidence, usize)>, tests: usize) -> Self {
+        let mut curve = Self { tests, ..Self::default() };
+        let ranked = family
+            .scan(tests, |left, (test, count)| Some((test, p_value(test), std::mem::replace(left, *left - count))));
+        step_up(ranked, tests, |test, q| {
             if curve.q.last().is_none_or(|&last| q < last) {
                 curve.steps.push(test);
                 curve.q.push(q);

@@ -1,0 +1,281 @@
+//! The `combine-all` analysis: a rule for every drug, and where a combination beats the best single feature.
+
+use futures::{StreamExt, TryStreamExt, stream};
+use serde::{Deserialize, Serialize};
+
+use super::COMBINE_COMMAND;
+use super::performance::{Assessed, search_name};
+use super::prepare::{Definitions, Prepared, needs_screen_and_features};
+use super::searching::{Checks, Posed};
+use crate::analyses::{Analysis, Cohort, Findings, Place, Step, Study};
+use crate::charts::colours::{BLUE, GREY, SKY};
+use crate::charts::{Axis, Picture, Plot, Point};
+use crate::export::{Cell, Column, Table, Tone};
+use crate::jobs::{Job, Stored, Task, Workspace};
+use crate::moca::permutation::Null;
+use crate::moca::validation::{Uncertain, Validation};
+use crate::moca::{Confusion, Fit, SearchSettings, Slot};
+use crate::settings::{Field, Fields, Link};
+use crate::stats::fdr::benjamini_hochberg;
+use crate::stats::summary::mean;
+use crate::text::{self, count, counted};
+use crate::{Error, Result, row};
+
+#[derive(Default)]
+pub struct AllDrugs {
+    definitions: Definitions,
+    search: SearchSettings,
+    checks: Checks,
+}
+
+impl Fields for AllDrugs {
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        self.definitions.fields_around(self.search.fields().into_iter().chain(self.checks.fields()).collect())
+    }
+}
+
+impl Analysis for AllDrugs {
+    const COMMAND: &'static str = "combine-all";
+    const TITLE: &'static str = "All drugs";
+    const SUMMARY: &'static str =
+        "Finds and tests a rule for every drug, which takes a few seconds each, and says where a combination helps.";
+    const PLACE: Place = Place::Tab(Step::Combinations);
+
+    fn needs(study: &Study) -> Result<()> {
+        needs_screen_and_features(study)
+    }
+
+    async fn run(self, job: &Job, study: &Study) -> Result<Findings> {
+        let cohort = &study.main;
+        let prepared = self.definitions.prepare(job, cohort).await?;
+        // Held by this job, it outlives each drug's own.
+        Posed::kinship(job, &prepared, &self.search).await?;
+        let runs = stream::iter(0..cohort.drugs.len()).map(|drug| self.one(job.scratch(), cohort, &prepared, drug));
+        // A second drug keeps the workers busy while the first merges its shards.
+        let (mut runs, mut drugs) = (runs.buffered(2), Vec::new());
+        job.report("Searching every drug", 0.0);
+        while let Some(summary) = runs.try_next().await? {
+            drugs.push((cohort.drugs[drugs.len()].clone(), summary));
+            job.report("Searching every drug", drugs.len() as f64 / cohort.drugs.len() as f64);
+        }
+        job.value(DescribeAllDrugs { drugs, fdr: self.search.fdr }).await
+    }
+}
+
+impl AllDrugs {
+    /// The inner error says why this drug has no rule.
+    async fn one(&self, job: Job, cohort: &Cohort, prepared: &Prepared, drug: usize) -> Result<Result<Summary>> {
+        let outcome = match prepared.try_outcome(&job, drug).await? {
+            Ok(outcome) => outcome,
+            Err(reason) => return Ok(Err(reason)),
+        };
+        let posed = Posed::new(&job, (cohort, prepared), (drug, outcome), &self.search).await?;
+        let (fit, validation) = (posed.fit(&job).await?, posed.validate(&job, &self.checks).await?);
+        job.value(SummariseDrug { posed, fit, validation, null: posed.permute(&job, &self.checks, false).await? }).await
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Summary {
+    rule: String,
+    size: usize,
+    table: Confusion,
+    p_search: f64,
+    holds: bool,
+    held_out: f64,
+    single: f64,
+    lead: Uncertain,
+    tissue: f64,
+    /// Each slot's fitted and held-out balanced accuracy.
+    by_slot: Vec<(Slot, f64, f64)>,
+    note: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SummariseDrug {
+    posed: Posed,
+    fit: Stored<Fit>,
+    validation: Stored<Validation>,
+    null: Option<Stored<Null>>,
+}
+
+impl Task for SummariseDrug {
+    type Output = Result<Summary>;
+
+    fn run(self, workspace: &Workspace) -> Result<Self::Output> {
+        let (fit, validation) = (workspace.get(self.fit)?, workspace.get(self.validation)?);
+        let null = workspace.get_optional(self.null)?;
+        let Some(assessed) = Assessed::new(&fit, &validation, [null.as_deref(), None]) else {
+            return Ok(Err(Error::new("No rule meets the settings.")));
+        };
+        let fitted = |slot| fit.champion(slot).map_or(f64::NAN, |found| found.table.balanced_accuracy());
+        let slots = validation.slots.iter().zip(&validation.records);
+        self.posed.with(workspace, |problem| {
+            Ok(Ok(Summary {
+                rule: assessed.rule.rule.text(problem.library),
+                size: assessed.rule.rule.size(),
+                table: assessed.rule.table,
+                p_search: assessed.p_search(assessed.rule)[0].unwrap_or(f64::NAN),
+                holds: assessed.holds(),
+                held_out: validation.nested.accuracy().value,
+                single: validation.simplest().accuracy().value,
+                lead: validation.nested.lead_over(validation.simplest()),
+                tissue: validation.tissue_alone.as_ref().map_or(f64::NAN, |record| record.accuracy().value),
+                by_slot: slots.map(|(&slot, record)| (slot, fitted(slot), record.accuracy().value)).collect(),
+                note: problem.plan.warning.clone(),
+            }))
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct DescribeAllDrugs {
+    drugs: Vec<(String, Result<Summary>)>,
+    fdr: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Verdict {
+    Combination,
+    Rule,
+    Chance,
+}
+
+impl Verdict {
+    const LOOKS: [(&str, Tone, crate::charts::Colour); 3] =
+        [("combination wins", Tone::Good, BLUE), ("beats chance", Tone::New, SKY), ("not shown", Tone::Plain, GREY)];
+}
+
+struct Judged<'a> {
+    drug: &'a str,
+    summary: &'a Summary,
+    q_search: f64,
+    q_lead: f64,
+    verdict: Verdict,
+}
+
+impl Task for DescribeAllDrugs {
+    type Output = Findings;
+
+    fn run(self, workspace: &Workspace) -> Result<Findings> {
+        let judged = self.judge();
+        let failures: Vec<_> =
+            self.drugs.iter().filter_map(|(drug, summary)| Some((drug, summary.as_ref().err()?))).collect();
+        if let ([], Some((drug, reason))) = (&judged[..], failures.first()) {
+            return Err((*reason).clone().within(format_args!("No drug has a rule. {drug}")));
+        }
+        let average = |figure: fn(&Summary) -> f64| mean(&Vec::from_iter(judged.iter().map(|own| figure(own.summary))));
+        let winners: Vec<&str> =
+            judged.iter().filter(|own| own.verdict == Verdict::Combination).map(|own| own.drug).collect();
+        let (held_out, single, tissue) =
+            (average(|own| own.held_out), average(|own| own.single), average(|own| own.tissue));
+        let mut findings = Findings::new(format!(
+            "A rule beats chance for {} of {}, and a combination clearly beats the best single feature for {}. On \
+             held-out samples the recommended rules average a balanced accuracy of {held_out:.3}, against {single:.3} \
+             for the best single features.",
+            count(judged.iter().filter(|own| own.verdict != Verdict::Chance).count()),
+            counted(judged.len(), "drug"),
+            if winners.is_empty() { "none".into() } else { text::list(&winners, 5) },
+        ));
+        let means = [("Recommended rule", held_out), ("Best single feature", single), ("Tissue alone", tissue)];
+        findings
+            .facts(means.into_iter().filter(|own| !own.1.is_nan()).map(|(label, mean)| (label, format!("{mean:.3}"))));
+        findings.text(format!("Both counts are at a false discovery rate of {} across the drugs.", self.fdr));
+        let caption =
+            "Above the line, the recommended rule did better on held-out samples. Click a drug for its rules.";
+        findings.figure("all_drugs", "Rules against single features", caption, scatter(&judged));
+        findings.table(workspace, "all_drugs", "The recommended rule for each drug", drugs_table(&judged));
+        findings.table(workspace, "all_drugs_sizes", "Mean accuracy by size", sizes_table(&judged));
+        if !failures.is_empty() {
+            let rows = failures.into_iter().map(|(drug, reason)| row![drug, reason.to_string()]);
+            let table = Table::new([Column::new("drug", "Drug"), Column::new("reason", "Why")], rows);
+            findings.table(workspace, "all_drugs_left_out", "Drugs left out", table);
+        }
+        Ok(findings)
+    }
+}
+
+impl DescribeAllDrugs {
+    /// The best held-out accuracy first.
+    fn judge(&self) -> Vec<Judged<'_>> {
+        let done: Vec<_> =
+            self.drugs.iter().filter_map(|(drug, summary)| Some((drug, summary.as_ref().ok()?))).collect();
+        let adjust = |p: fn(&Summary) -> f64| benjamini_hochberg(&Vec::from_iter(done.iter().map(|own| p(own.1))));
+        let q = adjust(|own| own.p_search).into_iter().zip(adjust(|own| own.lead.p_above_zero()));
+        let judged = done.iter().zip(q).map(|(&(drug, summary), (q_search, q_lead))| {
+            let verdict = match summary.holds && (q_search < self.fdr || q_search.is_nan()) {
+                true if q_lead < self.fdr && summary.size > summary.by_slot[0].0.size => Verdict::Combination,
+                true => Verdict::Rule,
+                false => Verdict::Chance,
+            };
+            Judged { drug, summary, q_search, q_lead, verdict }
+        });
+        let mut judged: Vec<Judged> = judged.collect();
+        judged.sort_by(|a, b| b.summary.held_out.total_cmp(&a.summary.held_out));
+        judged
+    }
+}
+
+fn link(drug: &str) -> Link {
+    Link::to(COMBINE_COMMAND).with("drug", drug)
+}
+
+fn scatter(judged: &[Judged]) -> Picture {
+    let mut plot =
+        Plot::new(Axis::new("Best single feature, held out"), Axis::new("Recommended rule, held out")).diagonal();
+    for (verdict, (words, _, colour)) in Verdict::LOOKS.into_iter().enumerate() {
+        let points = judged.iter().filter(|own| own.verdict as usize == verdict).map(|own| Point {
+            name: (own.verdict != Verdict::Chance).then(|| own.drug.into()),
+            link: Some(link(own.drug)),
+            ..Point::at(own.summary.single, own.summary.held_out).hover(format!("{}: {}", own.drug, own.summary.rule))
+        });
+        plot = plot.points(words, colour, points);
+    }
+    plot.size(760, 480).draw()
+}
+
+fn drugs_table(judged: &[Judged]) -> Table {
+    let columns = [
+        Column::new("drug", "Drug"),
+        Column::new("rule", "Rule"),
+        Column::new("size", ""),
+        Column::new("verdict", "Verdict"),
+        Column::new("responders", "Responders"),
+        Column::new("samples", ""),
+        Column::new("cv_balanced_accuracy", "Held out")
+            .help("Balanced accuracy, with the choice of size held out too."),
+        Column::new("cv_single", "Single feature").help("The best single feature's, on the same folds."),
+        Column::new("cv_tissue", "Tissue alone"),
+        Column::new("p_search", ""),
+        Column::new("q_search", "q (search)").help("p_search, adjusted across the drugs."),
+        Column::new("p_lead", ""),
+        Column::new("q_lead", "q (lead)")
+            .help("For the rule's lead over the single feature, adjusted across the drugs."),
+        Column::new("note", "Note"),
+    ];
+    let rows = judged.iter().map(|&Judged { drug, summary: own, q_search, q_lead, verdict }| {
+        let ((words, tone, _), [tp, fp, fn_, tn]) = (Verdict::LOOKS[verdict as usize], own.table.cells());
+        let mut row = row![drug, &own.rule, own.size, Cell::Badge(words.into(), tone), tp + fn_, tp + fp + fn_ + tn];
+        let figures = [own.held_out, own.single, own.tissue, own.p_search, q_search, own.lead.p_above_zero(), q_lead];
+        row.cells.extend(figures.map(Cell::from).into_iter().chain([own.note.as_ref().into()]));
+        row.link(link(drug))
+    });
+    Table::new(columns, rows)
+}
+
+fn sizes_table(judged: &[Judged]) -> Table {
+    let mut all: Vec<(Slot, f64, f64)> = judged.iter().flat_map(|own| own.summary.by_slot.iter().copied()).collect();
+    all.sort_by_key(|own| (own.0.guided, own.0.size));
+    let rows = all.chunk_by(|a, b| a.0 == b.0).map(|own| {
+        let (fitted, held_out): (Vec<f64>, Vec<f64>) = own.iter().map(|own| (own.1, own.2)).unzip();
+        row![search_name(own[0].0), own[0].0.size, own.len(), mean(&fitted), mean(&held_out)]
+    });
+    let columns = [
+        ("search", "Search"),
+        ("size", "Size"),
+        ("drugs", "Drugs"),
+        ("balanced_accuracy", "Fitted"),
+        ("cv_balanced_accuracy", "Held out"),
+    ];
+    Table::new(columns.map(Column::from), rows)
+}
