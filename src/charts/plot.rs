@@ -20,8 +20,8 @@ pub struct Plot {
     handles: Vec<(String, String, f64)>,
 }
 
-/// The room for the name of a category on the y axis.
-const NAME_ROOM: f64 = 240.0;
+/// The room for the name of a category on the y axis, as a share of the width.
+const NAME_SHARE: f64 = 4.0 / 9.0;
 /// From so many points up, a plot can be zoomed.
 const CROWD: usize = 30;
 
@@ -127,7 +127,12 @@ impl Plot {
         }));
         let (x, y) = (self.x.fit(corners.iter().map(|at| at.0)), self.y.fit(corners.iter().map(|at| at.1)));
         let (width, height) = (f64::from(self.size.0), f64::from(self.size.1));
-        let widest = self.y_ticks(y).iter().map(|(_, label)| text_width(label)).fold(0.0, f64::max).min(NAME_ROOM);
+        let widest = self
+            .y_ticks(y)
+            .iter()
+            .map(|(_, label)| text_width(label))
+            .fold(0.0, f64::max)
+            .min(NAME_SHARE * f64::from(self.size.0));
         let left = widest + if self.y.label.is_empty() { 14.0 } else { 34.0 };
         let top = 10.0 + key_height(&self.key, width - left);
         let bottom = height - if self.x.label.is_empty() { 26.0 } else { 44.0 };
@@ -154,7 +159,7 @@ impl Plot {
             let y = frame.place((frame.x.0, *value)).1;
             canvas.line([(left, y), (right, y)], FAINT, 1.0);
             let colour = if self.y.categories.is_empty() { MUTED } else { INK };
-            canvas.text(&shorten(label, NAME_ROOM), (left - 7.0, y), HPos::Right, colour);
+            canvas.text(&shorten(label, NAME_SHARE * f64::from(self.size.0)), (left - 7.0, y), HPos::Right, colour);
         }
         canvas.line([(left, top), (left, bottom), (right, bottom)], GREY, 1.0);
         let centre = ((left + right) / 2.0, (top + bottom) / 2.0);

@@ -13,14 +13,15 @@ pub fn deserialize<'de, T: Pod, D: Deserializer<'de>>(deserializer: D) -> Result
 
 /// The same for a matrix: `#[serde(with = "crate::data::raw::matrix")]`.
 pub mod matrix {
-    use nalgebra::DMatrix;
+    use bytemuck::Pod;
+    use nalgebra::{DMatrix, Scalar};
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-    pub fn serialize<S: Serializer>(matrix: &DMatrix<f64>, serializer: S) -> Result<S::Ok, S::Error> {
+    pub fn serialize<T: Pod + Scalar, S: Serializer>(matrix: &DMatrix<T>, serializer: S) -> Result<S::Ok, S::Error> {
         (matrix.shape(), serde_bytes::Bytes::new(bytemuck::cast_slice(matrix.as_slice()))).serialize(serializer)
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<DMatrix<f64>, D::Error> {
+    pub fn deserialize<'de, T: Pod + Scalar, D: Deserializer<'de>>(deserializer: D) -> Result<DMatrix<T>, D::Error> {
         let ((rows, columns), bytes) = <((usize, usize), &[u8])>::deserialize(deserializer)?;
         Ok(DMatrix::from_vec(rows, columns, bytemuck::pod_collect_to_vec(bytes)))
     }

@@ -22,6 +22,11 @@ impl Column {
         Self { name: name.into(), label: label.into(), help: String::new() }
     }
 
+    /// From pairs of name and label.
+    pub fn all(headers: &[(&str, &str)]) -> Vec<Self> {
+        headers.iter().map(|(name, label)| Self::new(name, label)).collect()
+    }
+
     pub fn help(self, help: &str) -> Self {
         Self { help: help.into(), ..self }
     }

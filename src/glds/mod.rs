@@ -1,10 +1,12 @@
 //! General levels of drug sensitivity (GLDS), and associations corrected for them.
 
 mod controls;
+pub mod correlations;
+pub mod feature_matrix;
 mod general;
-pub mod paper;
 pub mod scan;
 mod settings;
+pub mod signature;
 mod verdict;
 
 pub use controls::{ControlRules, Edits, NegativeControls, Standing};

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, SQRT_2};
 
-use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::distribution::{ContinuousCDF, DiscreteCDF, Hypergeometric, StudentsT};
 use statrs::function::{beta::beta_reg, erf::erfc_inv};
 
 pub fn normal_quantile(probability: f64) -> f64 {
@@ -16,6 +16,13 @@ pub fn normal_two_sided(z: f64) -> f64 {
 /// The two-sided p-value of a Pearson or Spearman correlation among `pairs` pairs, by the t approximation.
 pub fn correlation_p(r: f64, pairs: usize) -> f64 {
     if pairs < 3 || r.is_nan() { f64::NAN } else { TTest::new(pairs - 2).p_of_share(r * r) }
+}
+
+/// The chance that two random subsets of these sizes, out of `all` things, have at least `shared` in common.
+pub fn overlap_p(all: usize, [first, second]: [usize; 2], shared: usize) -> f64 {
+    let Some(fewer) = shared.checked_sub(1) else { return 1.0 };
+    let distribution = Hypergeometric::new(all as u64, first as u64, second as u64);
+    distribution.map_or(f64::NAN, |distribution| distribution.sf(fewer as u64).min(1.0))
 }
 
 /// Student's t-test, made once for its degrees of freedom because a scan asks for millions of p-values.

@@ -4,6 +4,10 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod against_r;
 mod lasso_pca;
 mod numerics;
+mod odd_data;
+mod planted;
+mod real_screens;
 mod reference;

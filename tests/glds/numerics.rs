@@ -1,6 +1,7 @@
 //! The solver, the eigenvector updates, clustering, the rank-sum test and enrichment, each against a reference.
 
 use markerlens::stats::clustering::leaf_order;
+use markerlens::stats::distributions::overlap_p;
 use markerlens::stats::elastic_net::{Fit, Moments, Penalty, Scatter, Solver, Subset, tune};
 use markerlens::stats::enrichment::{Ranking, SetIndex, Significance};
 use markerlens::stats::random::{folds, generator};
@@ -121,6 +122,13 @@ fn the_rank_sum_test_agrees_with_r() {
         assert_close(test.p, field(case, "p"), 1e-10);
     }
     assert!(rank_sum(&[1.0, 1.0], &[1.0]).p.is_nan() && rank_sum(&[], &[1.0, 2.0]).p.is_nan());
+}
+
+#[test]
+fn the_chance_of_an_overlap_is_that_of_counting() {
+    // Of the 20 ways to draw 3 of 6, one has all of 3 marked things and nine have two.
+    let p = [0, 1, 2, 3].map(|shared| overlap_p(6, [3, 3], shared));
+    assert_within(&p, &[1.0, 19.0 / 20.0, 10.0 / 20.0, 1.0 / 20.0], 1e-12);
 }
 
 #[test]

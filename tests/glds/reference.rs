@@ -8,6 +8,10 @@ pub fn numerics(name: &str) -> Value {
     serde_json::from_str::<Value>(include_str!("../reference/glds_numerics.json")).unwrap()[name].take()
 }
 
+pub fn study() -> Value {
+    serde_json::from_str(include_str!("../reference/glds_study.json")).unwrap()
+}
+
 pub fn field<T: DeserializeOwned>(case: &Value, name: &str) -> T {
     T::deserialize(&case[name]).unwrap()
 }

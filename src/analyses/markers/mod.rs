@@ -23,7 +23,7 @@ use self::marker::{DescribeMarker, FindMarker, Marker};
 pub use self::order::OrderAssociations;
 use self::overview::DrawOverview;
 use self::robustness::VaryCorrection;
-pub use self::rows::{AssociationRows, SaveAssociations, save_associations};
+pub use self::rows::{AssociationRows, SaveAssociations, save_associations, verdict_badge};
 use self::scan::{ControlFdr, ScanTile};
 pub use self::scan::{Detail, Model, Pair, Pairs, Responses, Scan, Shard, Tile, scan};
 use super::Entry;

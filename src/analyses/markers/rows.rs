@@ -132,7 +132,7 @@ impl Associations {
                 after.map(|after| after.effect),
                 after.map(|after| after.p),
                 one.corrected.map(|detail| detail.q),
-                one.verdict.map(|verdict| Cell::Badge(verdict.name().into(), tone(verdict))),
+                one.verdict.map(verdict_badge),
                 block.assay.label(),
                 one.direction(screen.sensitive),
                 interval.map(|interval| interval.0),
@@ -156,14 +156,15 @@ impl Associations {
     }
 }
 
-fn tone(verdict: Verdict) -> Tone {
-    match verdict {
+pub fn verdict_badge(verdict: Verdict) -> Cell {
+    let tone = match verdict {
         Verdict::Robust => Tone::Good,
         Verdict::Revealed => Tone::New,
         Verdict::Confounded => Tone::Bad,
         Verdict::Weakened => Tone::Caution,
         Verdict::None => Tone::Plain,
-    }
+    };
+    Cell::Badge(verdict.name().into(), tone)
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,1 +1,0 @@
-//! The analyses of the GLDS paper beyond its scan.
