@@ -3,7 +3,7 @@
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 
-use super::{Findings, Study, completion, glds, markers, rules};
+use super::{Findings, Study, about, completion, glds, markers, rules};
 use crate::Result;
 use crate::jobs::Job;
 use crate::settings::{FieldSpec, Fields, Settings};
@@ -94,7 +94,7 @@ impl Entry {
 
 /// In the order of the tabs.
 pub fn catalogue() -> Vec<Entry> {
-    [completion::entries(), markers::entries(), glds::entries(), rules::entries()].concat()
+    [completion::entries(), markers::entries(), glds::entries(), rules::entries(), about::entries()].concat()
 }
 
 pub fn find(command: &str) -> Option<Entry> {

@@ -58,7 +58,8 @@ impl Findings {
     }
 
     pub fn facts<'a>(&mut self, facts: impl IntoIterator<Item = (&'a str, String)>) {
-        self.parts.push(Part::Facts(facts.into_iter().map(|(label, value)| (label.into(), value)).collect()));
+        let facts: Vec<_> = facts.into_iter().map(|(label, value)| (label.into(), value)).collect();
+        self.parts.extend((!facts.is_empty()).then_some(Part::Facts(facts)));
     }
 
     /// Saved as `{stem}.svg`.

@@ -3,6 +3,7 @@
 #[macro_use]
 mod tasks;
 
+pub mod about;
 mod catalogue;
 pub mod completion;
 pub mod example;

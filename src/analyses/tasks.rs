@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{completion, example, glds, load, markers, rules, suggest, tables, zoom};
+use super::{about, completion, example, glds, load, markers, rules, suggest, tables, zoom};
 use crate::Result;
 use crate::jobs::{Workspace, decode};
 
@@ -32,6 +32,7 @@ macro_rules! task_list {
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum AnyTask {
+    About(about::Tasks),
     Example(example::Tasks),
     Load(load::Tasks),
     Completion(completion::Tasks),
@@ -45,6 +46,7 @@ pub(super) enum AnyTask {
 
 pub fn execute(task: &[u8], workspace: &Workspace) -> Result<()> {
     match decode(task)? {
+        AnyTask::About(task) => task.execute(workspace),
         AnyTask::Example(task) => task.execute(workspace),
         AnyTask::Load(task) => task.execute(workspace),
         AnyTask::Completion(task) => task.execute(workspace),

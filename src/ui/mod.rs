@@ -5,9 +5,11 @@ mod detail;
 mod panel;
 mod route;
 mod runner;
+mod search;
 mod shell;
 mod state;
 mod theme;
+mod tutorial;
 mod widgets;
 
 use leptos::prelude::*;

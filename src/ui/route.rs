@@ -3,6 +3,7 @@
 use leptos::ev;
 use leptos::prelude::*;
 
+use super::tutorial::LESSONS;
 use crate::analyses::{Place, find};
 use crate::settings::Link;
 
@@ -11,18 +12,25 @@ pub enum Page {
     Data,
     /// The tab of the analysis with this command.
     Analysis(&'static str),
+    /// Counted from 1.
+    Lesson(usize),
 }
 
 impl Page {
     pub fn address(self) -> String {
         match self {
             Self::Data => "#/data".into(),
+            Self::Lesson(number) => format!("#/lesson/{number}"),
             Self::Analysis(command) => format!("#/{command}"),
         }
     }
 
     fn in_address_bar() -> Self {
         let hash = location().hash().unwrap_or_default();
+        let lesson = hash.strip_prefix("#/lesson/").and_then(|number| number.parse().ok());
+        if let Some(number) = lesson.filter(|number| (1..=LESSONS.len()).contains(number)) {
+            return Self::Lesson(number);
+        }
         let tab = find(hash.trim_start_matches("#/")).filter(|entry| entry.place != Place::Detail);
         tab.map_or(Self::Data, |entry| Self::Analysis(entry.command))
     }

@@ -7,7 +7,9 @@ use super::data::{DataScreen, accept_drops_and_pastes};
 use super::detail::Detail;
 use super::panel::{Panel, PanelView};
 use super::route::Page;
+use super::search::Search;
 use super::state::{App, use_app};
+use super::tutorial::Tutorial;
 use crate::analyses::{Place, Step};
 use crate::text::counted;
 
@@ -29,6 +31,7 @@ pub fn Shell() -> impl IntoView {
     });
     let screen = move || match app.router.page.get() {
         Page::Data => view! { <DataScreen /> }.into_any(),
+        Page::Lesson(number) => view! { <Tutorial number /> }.into_any(),
         Page::Analysis(command) => {
             app.panel(command).map(|panel| view! { <Tabs panel /> <PanelView panel /> }).into_any()
         }
@@ -91,7 +94,9 @@ fn Rail() -> impl IntoView {
                 <RailStep title="Data" note=data_note pages=vec![Page::Data] progress=data_progress />
                 {STEPS.map(step)}
             </ol>
+            <Search />
             <footer>
+                <a href=Page::Lesson(1).address()>"Tutorial"</a>
                 <button class="quiet" on:click=move |_| app.theme.toggle()>
                     {move || if app.theme.is_dark() { "Light theme" } else { "Dark theme" }}
                 </button>

@@ -12,7 +12,7 @@ mod rows;
 mod samples;
 mod scan;
 
-use self::associate::Associate;
+pub use self::associate::Associate;
 use self::associate::DescribeAssociations;
 pub use self::associations::{Associations, Glance, associations};
 use self::controls::{Controls, DescribeControls};

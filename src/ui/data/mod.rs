@@ -2,6 +2,7 @@
 
 mod adding;
 mod card;
+mod hosted;
 mod welcome;
 
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use self::adding::DropZone;
 pub use self::adding::accept_drops_and_pastes;
 use self::card::FileCard;
 use self::welcome::Welcome;
+pub use self::welcome::load_example;
 use super::runner::Status;
 use super::state::use_app;
 use super::widgets::{FindingsView, Form, StatusView};

@@ -3,9 +3,11 @@
 use leptos::prelude::*;
 
 use super::adding::DropZone;
-use crate::analyses::example::example_inputs;
+use super::hosted::HostedExamples;
+use crate::analyses::example::{ZipExample, example_inputs};
+use crate::ui::route::Page;
 use crate::ui::state::{App, use_app};
-use crate::ui::widgets::StatusView;
+use crate::ui::widgets::{StatusView, download_file};
 
 pub fn load_example(app: App) {
     app.adding.start(async move |job| {
@@ -18,6 +20,8 @@ pub fn load_example(app: App) {
 #[component]
 pub fn Welcome() -> impl IntoView {
     let app = use_app();
+    let download =
+        move |_| app.adding.start(async move |job| job.value(ZipExample).await.map(|file| download_file(app, &file)));
     view! {
         <section class="welcome">
             <h1>"Find biomarkers of drug response"</h1>
@@ -29,7 +33,12 @@ pub fn Welcome() -> impl IntoView {
             <StatusView activity=app.adding.activity />
             <div class="examples">
                 <button class="primary" on:click=move |_| load_example(app)>"Try the example"</button>
-                <span>"A simulated screen of 600 lines and 100 drugs, with invented names."</span>
+                <span>
+                    "A simulated screen of 600 lines and 100 drugs, with invented names. Take the "
+                    <a href=Page::Lesson(1).address()>"tutorial"</a> " on it, or "
+                    <button class="link" on:click=download>"download its files"</button> " as templates."
+                </span>
+                <HostedExamples />
             </div>
             <h2>"What to bring"</h2>
             <dl class="needs">

@@ -1,14 +1,14 @@
 //! The control that edits each kind of field.
 
-use leptos::ev::{Event, KeyboardEvent};
+use leptos::ev::Event;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::HtmlInputElement;
 
-use crate::analyses::{Entry, suggest};
+use super::NameBox;
+use crate::analyses::Entry;
 use crate::settings::{Control, FieldSpec, Source};
-use crate::ui::runner::Runner;
 use crate::ui::state::use_app;
 use crate::web::files::listed;
 
@@ -94,62 +94,14 @@ impl Binding {
         view! { <textarea id=id name=self.flag aria-describedby=help rows="2" spellcheck="false" prop:value=self.text on:change=on_change /> }.into_any()
     }
 
-    /// A box that suggests names. With no `value` of its own, it empties after each name that it hands to `take`.
     fn suggesting(
         self,
         source: Source,
         value: Option<Memo<String>>,
         prompt: &'static str,
-        take: impl Fn(String) + Copy + Send + 'static,
+        take: impl Fn(String) + Send + Sync + 'static,
     ) -> AnyView {
-        let app = use_app();
-        let ((id, help), list, names) =
-            (self.ids(), format!("names-{}", self.id), Runner::<Vec<String>>::new(app.engine));
-        let look_up = move |typed: String| {
-            let (Ok(study), settings) = (app.study.get_untracked(), app.settings.get_untracked()) else { return };
-            let work = async move |job: &_| suggest(job, &study, (self.entry, &settings), source, &typed).await;
-            names.start_with(app.loading.activity.holds(), |job, _| job, work);
-        };
-        let commit = move |input: HtmlInputElement| {
-            let name = input.value();
-            if value.is_none() {
-                input.set_value("");
-            }
-            if value.is_some() || !name.trim().is_empty() {
-                take(name);
-            }
-        };
-        let on_key = move |event: KeyboardEvent| {
-            if event.key() == "Enter" && value.is_none() {
-                event.prevent_default();
-                commit(event_target(&event));
-            }
-        };
-        let options = move || {
-            names
-                .result
-                .get()
-                .map(|names| names.iter().map(|name| view! { <option value=name.clone() /> }).collect_view())
-        };
-        view! {
-            <input
-                type="text"
-                id=id
-                name=self.flag
-                aria-describedby=help
-                autocomplete="off"
-                spellcheck="false"
-                placeholder=prompt
-                list=list.clone()
-                prop:value=move || value.map(|value| value.get()).unwrap_or_default()
-                on:focus=move |event| look_up(event_target_value(&event))
-                on:input=move |event| look_up(event_target_value(&event))
-                on:keydown=on_key
-                on:change=move |event| commit(event_target(&event))
-            />
-            <datalist id=list>{options}</datalist>
-        }
-        .into_any()
+        view! { <NameBox id=self.ids().0 flag=self.flag entry=self.entry source value prompt take=Callback::new(take) /> }.into_any()
     }
 
     fn list(self, source: Source) -> AnyView {
