@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 /// About two pixels to a cell, in a plot of the usual size.
 const CELLS: (usize, usize) = (220, 150);
-const STRONGEST: usize = 1_500;
+const STRONGEST: usize = 500;
 
 /// Keeps the strongest points, and of the rest one for each small cell of the plot.
 pub struct Crowd<T> {

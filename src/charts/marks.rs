@@ -95,6 +95,10 @@ impl Frame {
 }
 
 impl Marks {
+    pub(super) fn points(&self) -> &[Point] {
+        if let Self::Points(points) = self { points } else { &[] }
+    }
+
     pub(super) fn corners(&self) -> Vec<(f64, f64)> {
         match self {
             Self::Points(points) => points.iter().map(|point| (point.x, point.y)).collect(),

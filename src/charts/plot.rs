@@ -24,6 +24,7 @@ pub struct Plot {
 const NAME_SHARE: f64 = 4.0 / 9.0;
 /// From so many points up, a plot can be zoomed.
 const CROWD: usize = 30;
+const MOST_NAMES: usize = 60;
 
 impl Plot {
     /// Half as wide as the page, and tall enough for the categories of `y`.
@@ -111,7 +112,7 @@ impl Plot {
     }
 
     fn point_count(&self) -> usize {
-        self.layers.iter().map(|layer| if let Marks::Points(points) = &layer.0 { points.len() } else { 0 }).sum()
+        self.layers.iter().map(|layer| layer.0.points().len()).sum()
     }
 
     fn y_ticks(&self, range: (f64, f64)) -> Vec<(f64, String)> {
@@ -169,31 +170,39 @@ impl Plot {
     }
 
     fn draw_names(&self, canvas: &Canvas, frame: &Frame) {
+        let points =
+            self.layers.iter().flat_map(|layer| layer.0.points()).filter(|point| frame.shows((point.x, point.y)));
+        let placed: Vec<_> = points.map(|point| (frame.place((point.x, point.y)), &point.name)).collect();
         let mut taken: Vec<Area> = Vec::new();
-        for (marks, _) in &self.layers {
-            let Marks::Points(points) = marks else { continue };
-            let shown = points.iter().filter(|point| frame.shows((point.x, point.y)));
-            for (point, name) in shown.filter_map(|point| Some((point, shorten(point.name.as_ref()?, 200.0)))) {
-                let ((x, y), width) = (frame.place((point.x, point.y)), text_width(&name));
-                let beside = [x + 7.0, x - 7.0 - width].map(|left| Area {
-                    left,
-                    top: y - 7.0,
-                    right: left + width,
-                    bottom: y + 7.0,
-                });
-                let free = |area: &Area| {
-                    let apart = |other: &Area| {
-                        area.right < other.left
-                            || other.right < area.left
-                            || area.bottom < other.top
-                            || other.bottom < area.top
-                    };
-                    area.left > frame.area.left && area.right < frame.area.right + 12.0 && taken.iter().all(apart)
-                };
-                if let Some(area) = beside.into_iter().find(free) {
-                    canvas.text(&name, (area.left, y), HPos::Left, INK);
-                    taken.push(area);
-                }
+        for ((x, y), name) in
+            placed.iter().filter_map(|(at, name)| Some((*at, shorten(name.as_ref()?, 200.0)))).take(MOST_NAMES)
+        {
+            let width = text_width(&name);
+            let (right, left) = (x + 7.0, x - 7.0 - width);
+            let corners = [
+                (right, y),
+                (left, y),
+                (right - 4.0, y - 12.0),
+                (left + 4.0, y - 12.0),
+                (right - 4.0, y + 12.0),
+                (left + 4.0, y + 12.0),
+            ];
+            let areas = corners.map(|(left, middle)| Area {
+                left,
+                top: middle - 7.0,
+                right: left + width,
+                bottom: middle + 7.0,
+            });
+            let bounds = Area { top: frame.area.top - 8.0, right: frame.area.right + 12.0, ..frame.area };
+            let free = |area: &Area| {
+                bounds.contains((area.left, area.top))
+                    && bounds.contains((area.right, area.bottom))
+                    && !taken.iter().any(|other| area.overlaps(other))
+                    && !placed.iter().any(|(at, _)| area.contains(*at))
+            };
+            if let Some(area) = areas.into_iter().find(free) {
+                canvas.text(&name, (area.left, area.top + 7.0), HPos::Left, INK);
+                taken.push(area);
             }
         }
     }

@@ -85,8 +85,7 @@ pub fn PanelView(panel: Panel) -> impl IntoView {
     let run = move || panel.run(app, app.settings.get_untracked());
     if entry.live {
         Effect::new(move || {
-            settings.track();
-            app.study.track();
+            settings.with(|_| app.study.with(|_| ()));
             let settled = untrack(|| {
                 !stale.get() && runner.result.read().is_some() && *runner.activity.status.read() == Status::Idle
             });

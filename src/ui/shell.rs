@@ -26,7 +26,7 @@ pub fn Shell() -> impl IntoView {
     accept_drops_and_pastes(app);
     let main = NodeRef::<Main>::new();
     Effect::new(move || {
-        app.router.page.track();
+        app.router.page.get();
         main.get().inspect(|main| main.set_scroll_top(0));
     });
     let screen = move || match app.router.page.get() {

@@ -3,14 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use crate::analyses::Findings;
-use crate::charts::colours::{BLUE, FAINT, ORANGE};
-use crate::charts::{Axis, Heatmap, Legend, Picture, Plot, Point, recipes};
+use crate::charts::colours::{BLUE, FAINT, MUTED};
+use crate::charts::{Axis, Crowd, Heatmap, Legend, Picture, Plot, Point, recipes};
 use crate::completion::validation::{Accuracy, HeldOut, Hiding, Predictions};
 use crate::completion::{Completed, Recipe};
 use crate::data::Screen;
 use crate::export::{Column, CsvWriter, Table};
 use crate::jobs::{Stored, Task, Workspace};
-use crate::stats::summary::median;
+use crate::stats::summary::{extent, median};
 use crate::text::{count, counted, number, percent};
 use crate::{Result, row};
 
@@ -104,13 +104,13 @@ fn describe_accuracy(
             "The drugs say little about each other here: the imputed values are hardly better than each drug's mean.",
         );
     }
-    // An odd stride meets every sample and every drug.
-    let cells = screen.values.iter().zip(&held_out.imputed).step_by((screen.values.len() / 30_000) | 1);
-    let axes = [format!("Measured {}", screen.unit), format!("Imputed {}", screen.unit)].map(Axis::new);
-    let [x, y] = axes;
-    let plot = Plot::new(x, y).points("", BLUE, cells.map(|(&x, &y)| Point::at(x, y))).diagonal();
     let caption = "Each value was imputed while it was hidden. Differences between drugs make this look better than it is for any one drug.";
-    findings.figure("imputed_against_measured", "Imputed against measured", caption, plot.draw());
+    findings.figure(
+        "imputed_against_measured",
+        "Imputed against measured",
+        caption,
+        imputed_against_measured(screen, held_out),
+    );
     let plot = recipes::histogram(
         &correlations(by_drug),
         40,
@@ -120,6 +120,21 @@ fn describe_accuracy(
     );
     let caption = "Drugs near 0 cannot be predicted from the others, and their imputed values say little.";
     findings.figure("accuracy_by_drug", "Accuracy within each drug", caption, plot.draw());
+}
+
+fn imputed_against_measured(screen: &Screen, held_out: &HeldOut) -> Picture {
+    let (measured, imputed) = (&screen.values, &held_out.imputed);
+    let mut crowd = Crowd::new(extent(measured.iter().copied()), extent(imputed.iter().copied()));
+    (0..imputed.len())
+        .filter(|&cell| !imputed[cell].is_nan())
+        .for_each(|cell| crowd.add((measured[cell], imputed[cell]), 0, cell));
+    let point = |cell: usize| {
+        let (sample, drug) = (&screen.samples[cell % measured.nrows()], &screen.drugs[cell / measured.nrows()]);
+        let values = format!("measured {}, imputed {}", number(measured[cell]), number(imputed[cell]));
+        Point::at(measured[cell], imputed[cell]).hover(format!("{drug} in {sample}\n{values}"))
+    };
+    let plot = Plot::new(Axis::new(screen.axis_label("Measured")), Axis::new(format!("Imputed, {}", screen.unit)));
+    plot.points("", BLUE, crowd.strongest_first().into_iter().map(point)).diagonal().draw()
 }
 
 fn correlations(by_drug: &[Accuracy]) -> Vec<f64> {
@@ -147,8 +162,8 @@ fn gap_map(screen: &Screen) -> Picture {
     };
     let (drugs, drug_names) = by_gaps(gaps.row_sum().as_slice(), &screen.drugs);
     let (samples, sample_names) = by_gaps(gaps.column_sum().as_slice(), &screen.samples);
-    let colour = |row: usize, column: usize| if gaps[(samples[column], drugs[row])] == 1 { ORANGE } else { FAINT };
-    let legends = vec![Legend::Swatches(vec![(FAINT, "Measured".into()), (ORANGE, "Gap".into())])];
+    let colour = |row: usize, column: usize| if gaps[(samples[column], drugs[row])] == 1 { MUTED } else { FAINT };
+    let legends = vec![Legend::Swatches(vec![(FAINT, "Measured".into()), (MUTED, "Gap".into())])];
     let x_label = &format!("{} samples", count(samples.len()));
     let size = (if drugs.len() <= 27 { 420.0 } else { 520.0 }, 302.0);
     Heatmap { size, legends, x_label, ..Heatmap::new(&drug_names, &sample_names, &colour) }.draw()

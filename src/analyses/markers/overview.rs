@@ -53,19 +53,19 @@ impl Task for DrawOverview {
         let Self { associations, assay } = self;
         let of_assay = |tile: &super::Tile| associations.assay(tile.block) == assay;
         let (mut tests, mut uncorrected_hits, mut verdicts, mut holding) = (0, 0, [0; 5], 0);
-        let (mut widest, mut tallest) = (0f32, 0);
+        let (mut effects, mut most_before, mut most_after) = ((0f64, 0f64), 0, 0);
         associations.glance(workspace, of_assay, |glance| {
             tests += 1;
             uncorrected_hits += usize::from(glance.uncorrected.significant);
             glance.verdict.into_iter().for_each(|verdict| verdicts[verdict as usize] += 1);
             holding += usize::from(glance.corrected.significant && glance.holds_within_tissues());
-            widest = widest.max(glance.corrected.effect.abs());
-            tallest = tallest.max(glance.corrected.evidence).max(glance.uncorrected.evidence);
+            effects = (effects.0.min(glance.corrected.effect.into()), effects.1.max(glance.corrected.effect.into()));
+            (most_before, most_after) =
+                (most_before.max(glance.uncorrected.evidence), most_after.max(glance.corrected.evidence));
         })?;
 
-        let (widest, tallest) = (f64::from(widest), f64::from(tallest));
-        let (mut volcano, mut change) =
-            (Crowd::new((-widest, widest), (0.0, tallest)), Crowd::new((0.0, tallest), (0.0, tallest)));
+        let [before, after] = [most_before, most_after].map(|most| (0.0, f64::from(most)));
+        let (mut volcano, mut change) = (Crowd::new(effects, after), Crowd::new(before, after));
         associations.glance(workspace, of_assay, |glance| {
             let (before, after) = (glance.uncorrected.evidence, glance.corrected.evidence);
             if glance.verdict.is_some() {
@@ -125,7 +125,11 @@ impl Painter<'_> {
             let place = |glance: &Glance| (height(glance.uncorrected.evidence), height(glance.corrected.evidence));
             let points =
                 self.points(glances, |glance| glance.verdict == Some(verdict), verdict != Verdict::None, place);
-            plot.points(verdict.name(), colour(verdict), points)
+            plot.points(
+                if verdict == Verdict::None { "not significant" } else { verdict.name() },
+                colour(verdict),
+                points,
+            )
         };
         Verdict::ALL.into_iter().rev().fold(plot, layer).diagonal().draw()
     }

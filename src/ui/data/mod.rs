@@ -122,7 +122,7 @@ fn Matching() -> impl IntoView {
         app.edit_inputs(|inputs| inputs.settings.set(flag, &text))
     });
     let form = move || {
-        flags.track();
+        flags.with(|_| ());
         let specs = specs.get_untracked();
         (!specs.is_empty())
             .then(|| view! { <h2>"Matching"</h2> <Form specs settings set fold="Choose and match samples" /> })

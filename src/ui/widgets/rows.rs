@@ -65,7 +65,7 @@ impl Rows {
         // A failed request is tried again when the user next does something.
         Effect::new(move || {
             rows.first.track();
-            selection.track();
+            selection.get();
             if untrack(|| fetching.activity.error().is_some()) {
                 fetching.clear();
             }

@@ -19,6 +19,10 @@ use crate::web::files::download;
 const ROW_HEIGHT: f64 = 32.0;
 /// Browsers cap an element's height, so a longer table scrolls by more rows to the pixel.
 const MOST_HEIGHT: f64 = 8e6;
+/// The room that the style sheet leaves below the rows for a sideways scroll bar.
+const SCROLL_BAR: f64 = 12.0;
+/// An average letter, in widths of a digit.
+const LETTER_WIDTH: f64 = 0.87;
 const TYPING_PAUSE: Duration = Duration::from_millis(120);
 
 /// A column on screen.
@@ -112,7 +116,7 @@ pub fn TableWidget(table: TableView) -> impl IntoView {
             <StatusView activity=saving.activity />
             {move || rows.error().map(|error| view! { <p class="message error" role="alert">{error.to_string()}</p> })}
             <div class="scroller" tabindex="0" role="group" aria-label=title.clone() node_ref=scroller on:scroll=on_scroll>
-                <div class="view" style:min-width=move || format!("{}ch", letters())>
+                <div class="view" style:min-width=move || format!("{:.0}ch", LETTER_WIDTH * letters() as f64)>
                     <table aria-label=title.clone() aria-rowcount=move || rows.listed() + 1>
                         <thead>
                             <tr aria-rowindex="1">{(0..layout.read_untracked().len()).map(header).collect_view()}</tr>
@@ -124,7 +128,7 @@ pub fn TableWidget(table: TableView) -> impl IntoView {
                         </tbody>
                     </table>
                 </div>
-                <div style:height=move || format!("{}px", travel())></div>
+                <div style:height=move || format!("{}px", if hidden_rows() > 0 { travel() + SCROLL_BAR } else { 0.0 })></div>
             </div>
         </section>
     }

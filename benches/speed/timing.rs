@@ -1,0 +1,195 @@
+//! Timing one case, and printing its rows of a Markdown table.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+use markerlens::text::{count, number};
+
+use crate::cases::{Case, Data, Peer, Step, Target};
+use crate::memory::MemoryWatch;
+use crate::page::{Page, simulate};
+
+const SHARED: &str = env!("MARKERLENS_SHARED");
+const TABLE: &str = ".panel .table[data-file='associations.csv']";
+
+pub fn print_header() {
+    println!(
+        "| Input | Job | Browser, s | Command line, s | Other tool, s | Target in the browser | Longest freeze, ms | Peak, MB |"
+    );
+    println!("|---|---|--:|--:|--:|---|--:|--:|");
+}
+
+struct Bench<'a> {
+    case: &'a Case,
+    /// Each with its flag.
+    files: Vec<(&'static str, PathBuf)>,
+    folder: &'a Path,
+    page: Page,
+    memory: MemoryWatch,
+}
+
+pub fn time(case: &Case) {
+    let folder = tempfile::tempdir().unwrap();
+    let files: Vec<(&str, PathBuf)> = match case.data {
+        Data::Real(_) if !cfg!(shared_data) => return println!("| {} | skipped: needs ../shared |", case.name),
+        Data::Real(files) => {
+            files.iter().map(|&(flag, path)| (flag, Path::new(SHARED).join("data").join(path))).collect()
+        }
+        Data::Simulated(size) => {
+            simulate(size, folder.path()).into_iter().map(|path| (flag_for(&path), path)).collect()
+        }
+    };
+    let page = Page::open();
+    page.reopen(&format!("?workers={}", case.workers));
+    // A user takes longer than this to find their files, and meanwhile the workers start.
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    page.script(
+        "new PerformanceObserver((list) => list.getEntries().forEach((task) => {
+           window.freeze = Math.max(window.freeze ?? 0, task.duration);
+         })).observe({ type: 'longtask' })",
+    );
+    let bench = Bench { case, files, folder: folder.path(), memory: MemoryWatch::start(page.driver.id()), page };
+    bench.load();
+    for step in &case.steps {
+        match *step {
+            Step::Run(line, peer, target) => bench.run(line, peer, target),
+            Step::Explore => bench.explore(),
+        }
+    }
+}
+
+fn flag_for(simulated: &Path) -> &'static str {
+    let kinds = [("ic50", "response"), ("samples", "samples"), ("drugs", "drugs"), ("gene_sets", "gene-sets")];
+    let name = simulated.file_name().unwrap().to_string_lossy();
+    kinds.into_iter().find(|kind| name.contains(kind.0)).map_or("features", |kind| kind.1)
+}
+
+/// Runs a program, and returns the number before " s" on the last line that has `marker`.
+fn reported_seconds(command: &mut Command, marker: &str) -> f64 {
+    // Settings that pin OpenBLAS to an old processor would handicap the other tools.
+    let output = command.env_remove("OPENBLAS_CORETYPE").env_remove("OPENBLAS_L2_SIZE").output().unwrap();
+    let said = String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned();
+    assert!(output.status.success(), "{said}");
+    let line = said.lines().rfind(|line| line.contains(marker)).unwrap();
+    line.split_whitespace().find_map(|word| word.parse().ok()).unwrap()
+}
+
+impl Bench<'_> {
+    fn row(&self, job: &str, seconds: [f64; 3], target: &str) {
+        let [browser, native, peer] =
+            seconds.map(|seconds| if seconds.is_nan() { String::new() } else { number(seconds) });
+        let freeze =
+            self.page.script("const most = window.freeze; window.freeze = 0; return most").as_f64().unwrap_or(0.0);
+        let freeze = if freeze > 0.0 { format!("{freeze:.0}") } else { "< 50".into() };
+        let peak = count(self.memory.peak_megabytes() as usize);
+        println!("| {} | {job} | {browser} | {native} | {peer} | {target} | {freeze} | {peak} |", self.case.name);
+    }
+
+    /// From `action` until a frame has been painted with `done` true and nothing left to draw.
+    fn until_painted(&self, action: &str, done: &str) -> f64 {
+        let script = format!(
+            "const frame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+             const drawn = () => !$('[aria-busy=true]') && $$('figure img').every((image) => image.complete);
+             const began = performance.now();
+             {action};
+             do await new Promise((resolve) => setTimeout(resolve, 10)); while (!({done}) || !drawn());
+             await frame();
+             return (performance.now() - began) / 1000;"
+        );
+        self.page.script(&script).as_f64().unwrap()
+    }
+
+    fn command_line(&self, words: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_markerlens"));
+        command.args(words).args(["--sensitive", self.case.sensitive, "--workers", &self.case.workers.to_string()]);
+        self.files.iter().for_each(|(flag, path)| _ = command.arg(format!("--{flag}")).arg(path));
+        command
+    }
+
+    fn load(&self) {
+        let paths: Vec<PathBuf> = self.files.iter().map(|file| file.1.clone()).collect();
+        let began = Instant::now();
+        self.page.load(&paths, self.case.sensitive);
+        let (browser, began) = (began.elapsed().as_secs_f64(), Instant::now());
+        assert!(self.command_line(&["inspect"]).output().unwrap().status.success());
+        let megabytes = paths.iter().map(|path| path.metadata().unwrap().len()).sum::<u64>() as f64 / 1e6;
+        let rate = format!("100 MB/s: {}", verdict(megabytes / browser, megabytes / browser >= 100.0));
+        let job = format!("load {} MB", number(megabytes));
+        self.row(&job, [browser, began.elapsed().as_secs_f64(), f64::NAN], if megabytes > 100.0 { &rate } else { "" });
+    }
+
+    fn run(&self, line: &str, peer: Option<Peer>, target: Target) {
+        let words: Vec<&str> = line.split(' ').collect();
+        self.page.go(words[0]);
+        self.page.script("$$('.panel .fold > button:not([hidden])').forEach((restore) => restore.click())");
+        words[1..].chunks(2).for_each(|flag| self.page.set(&flag[0][2..], flag[1]));
+        let browser = self.until_painted(
+            "$('.panel form').requestSubmit()",
+            "$('.panel .outcome:is([data-state=done], [data-state=failed])')",
+        );
+        self.page.headline(".panel");
+        let native =
+            reported_seconds(self.command_line(&words).arg("--out").arg(self.folder.join("out")), "Computed in");
+        let peer = peer.map_or(f64::NAN, |peer| self.time_peer(peer));
+        let target = match target {
+            Target::None => String::new(),
+            Target::Seconds(most) => format!("{most} s: {}", if browser <= most { "met" } else { "**missed**" }),
+            Target::TimesFaster(times) => {
+                format!("{times} × as fast: {}", verdict(peer / browser, peer / browser >= times))
+            }
+            Target::MillionRulesASecond(least) => {
+                let rules: f64 = self.page.fact("Rules scored").replace(',', "").parse().unwrap();
+                let rate = rules / 1e6 / browser / self.case.workers as f64;
+                format!("{least} million rules a second per worker: {}", verdict(rate, rate >= least))
+            }
+        };
+        self.row(&format!("`{line}`"), [browser, native, peer], &target);
+    }
+
+    fn time_peer(&self, peer: Peer) -> f64 {
+        let mut python = Command::new("python");
+        match peer {
+            Peer::NumPy(job) => {
+                python.arg(Path::new(SHARED).join("baseline/numpy_baseline.py")).arg(job).arg("--out").arg(self.folder);
+                self.files.iter().for_each(|(flag, path)| _ = python.arg(format!("--{flag}")).arg(path));
+                reported_seconds(&mut python, "compute:")
+            }
+            Peer::GseaPy => {
+                reported_seconds(python.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/gsea_baseline.py")), "")
+            }
+        }
+    }
+
+    fn explore(&self) {
+        let within = |selector: &str| format!("$({:?})", format!("{TABLE} {selector}"));
+        let search = format!(
+            "const box = {}; box.value = 'ib'; box.dispatchEvent(new Event('input', {{ bubbles: true }}))",
+            within("input")
+        );
+        let steps = [
+            ("sort by effect", format!("{}.click()", within("th:nth-child(7) button")), within("th[aria-sort]")),
+            (
+                "scroll to the end",
+                format!("{}.scrollTop = 1e9", within(".scroller")),
+                within("tr:not([aria-rowindex='13'])[tabindex]:last-child"),
+            ),
+            ("search", search, format!("/^[\\d,]+ of/.test({}.textContent)", within(".tally"))),
+            ("open a hit", format!("{}.click()", within("tbody tr")), "$('.detail [data-state=done]')".into()),
+        ];
+        for (job, action, done) in steps {
+            self.row(job, [self.until_painted(&action, &done), f64::NAN, f64::NAN], "");
+        }
+        let began = Instant::now();
+        let megabytes = self.page.download_table("associations.csv").len() as f64 / 1e6;
+        self.row(
+            &format!("save {} MB of CSV", number(megabytes)),
+            [began.elapsed().as_secs_f64(), f64::NAN, f64::NAN],
+            "",
+        );
+    }
+}
+
+fn verdict(reached: f64, met: bool) -> String {
+    format!("{}, {}", number(reached), if met { "met" } else { "**missed**" })
+}
