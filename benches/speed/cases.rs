@@ -90,17 +90,54 @@ pub fn all() -> Vec<Case> {
                 within("complete --method lasso-pca --completion-folds 0", 45.0),
             ],
         ),
-        case("cgp", CGP, &[within("associate", 2.0)]),
+        case(
+            "cgp",
+            CGP,
+            &[
+                within("associate", 2.0),
+                within("signature", 5.0),
+                against("gsea --gsea-components 1", Peer::GseaPy, 20.0),
+                run("gsea"),
+                run("correlate"),
+                run("components"),
+                run("drivers"),
+                run("compare"),
+                run("elastic-net"),
+                run("controls"),
+            ],
+        ),
         Case {
             sensitive: "high",
-            ..case("ccle", CCLE, &[Step::Run("combine --drug PLX4720", None, Target::MillionRulesASecond(200.0))])
+            ..case(
+                "ccle",
+                CCLE,
+                &[
+                    within("pairwise", 1.0),
+                    within("combine --drug PLX4720", 10.0),
+                    run("optimise-mutations --drug PLX4720"),
+                    run("blind-test --drug PLX4720"),
+                    run("cutoffs --drug PLX4720"),
+                    run("combine-all"),
+                ],
+            )
         },
-        case("small", simulated(60, 12, 30, 200), &[run("complete"), run("associate")]),
+        case(
+            "small",
+            simulated(60, 12, 30, 200),
+            &[run("complete"), run("associate"), run("combine --drug Velorinib")],
+        ),
         case("gdsc size", simulated(1_000, 300, 700, 17_000), &[within("associate", 15.0), Step::Explore]),
         case("prism size", simulated(900, 4_500, 700, 0), &[within("associate", 60.0)]),
-        case("100,000 features", simulated(416, 24, 700, 50_000), &[within("combine --drug Velorinib", 20.0)]),
+        case(
+            "100,000 features",
+            simulated(416, 24, 700, 50_000),
+            &[
+                within("combine --drug Velorinib", 20.0),
+                Step::Run("combine --drug Tabrexel", None, Target::MillionRulesASecond(200.0)),
+            ],
+        ),
         case("10,000 samples", simulated(10_000, 100, 700, 2_000), &[run("associate")]),
         case("500,000 features", simulated(416, 24, 700, 500_000), &[run("associate")]),
-        case("depmap size", simulated(1_700, 12, 7, 19_000), &[]),
+        case("depmap size", simulated(1_700, 12, 7, 48_000), &[]),
     ]
 }
