@@ -3,6 +3,7 @@
 use markerlens::analyses::Part;
 
 use crate::against_r::{file, gene_list, lab_with};
+use crate::support::Lab;
 
 const COMMANDS: [&str; 10] = [
     "correlate",
@@ -111,5 +112,19 @@ fn a_correction_that_leaves_out_many_samples_says_so() {
             .parts
             .iter()
             .any(|part| matches!(part, Part::Warning(text) if text.starts_with("Only 50% of the samples")))
+    );
+}
+
+#[test]
+fn a_gene_list_without_expression_does_not_stop_the_other_corrections() {
+    let lab = Lab::new().text("response.csv", file("response"), &[("role", "response"), ("sensitive", "low")]).text(
+        "mutations.csv",
+        file("mutations"),
+        &[],
+    );
+    let findings = lab.run("compare", &[("gene-list", &gene_list())]);
+    assert!(findings.fact("GLDS").is_some() && findings.fact("Signature").is_none());
+    assert!(
+        findings.parts.iter().any(|part| matches!(part, Part::Warning(text) if text.contains("needs gene expression")))
     );
 }

@@ -115,7 +115,6 @@ pub struct GeneSummary {
 
 impl GeneSummary {
     pub async fn of(job: &Job, cohort: &Cohort, genes: GeneSet, scan: &ScanSettings) -> Result<Self> {
-        cohort.need_expression().map_err(|error| error.within("Correcting by a gene list"))?;
         let (blocks, components) = (cohort.blocks_of(Assay::Expression), scan.controls(cohort.drugs.len()).components);
         job.value(SummariseGenes { genes, blocks, samples: cohort.samples, components }).await
     }

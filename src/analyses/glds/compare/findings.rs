@@ -17,7 +17,7 @@ use crate::glds::Verdict;
 use crate::jobs::{Stored, Task, Workspace};
 use crate::settings::{Choice, Link};
 use crate::text::{count, counted, list, number, percent};
-use crate::{Result, fail, row};
+use crate::{Error, Result, fail, row};
 
 const PAIRS_DRAWN: usize = 25;
 /// Where hits are fewer, the next strongest pairs are listed too.
@@ -28,6 +28,7 @@ pub enum ListNote {
     Used(GeneSummary),
     /// The screen's own signature has only this many genes.
     TooShort(usize),
+    Unusable(Error),
     Absent,
 }
 
@@ -100,6 +101,7 @@ impl Task for DescribeComparison {
                 let lower = |share| Link::to(Compare::COMMAND).with("signature-share", share);
                 findings.links([("Genes chosen for 90% of drugs", lower(0.9)), ("For 75%", lower(0.75))]);
             }
+            ListNote::Unusable(why) => findings.warning(format!("The correction by genes is left out. {why}")),
             ListNote::Absent => {
                 findings.text(format!("With expression data, a gene list can correct any screen. {WHERE_TO_GET_ONE}"))
             }

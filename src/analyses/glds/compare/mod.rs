@@ -108,17 +108,10 @@ impl Compare {
             glds = Some(general_sensitivity(job, cohort, &self.scan.controls(cohort.drugs.len())).await?);
             models.push((Correction::Glds, Model { glds: glds.clone(), ..plain() }));
         }
-        let list = match self.genes.genes(job, study, &self.scan).await? {
-            None => ListNote::Absent,
-            Some(derived) if derived.genes.len() < FEW_GENES && self.genes.given(study).is_none() => {
-                ListNote::TooShort(derived.genes.len())
-            }
-            Some(genes) => {
-                let summary = GeneSummary::of(job, cohort, genes, &self.scan).await?;
-                models.push((Correction::Signature, Model { covariates: Some(summary.covariates), ..plain() }));
-                ListNote::Used(summary)
-            }
-        };
+        let list = self.gene_list(job, study).await?;
+        if let ListNote::Used(summary) = &list {
+            models.push((Correction::Signature, Model { covariates: Some(summary.covariates), ..plain() }));
+        }
         if !self.covariates.is_empty() {
             let encode = EncodeCovariates { annotations: cohort.annotations, names: self.covariates.clone() };
             let covariates = Some(job.run(encode).await?);
@@ -137,5 +130,19 @@ impl Compare {
             );
         }
         Ok((models, list))
+    }
+
+    /// Lacking expression data must not stop the other corrections.
+    async fn gene_list(&self, job: &Job, study: &Study) -> Result<ListNote> {
+        let given = self.genes.given(study).is_some();
+        Ok(match self.genes.genes(job, study, &self.scan).await {
+            Err(why) => ListNote::Unusable(why),
+            Ok(None) => ListNote::Absent,
+            Ok(Some(genes)) if !given && genes.genes.len() < FEW_GENES => ListNote::TooShort(genes.genes.len()),
+            Ok(Some(genes)) => match study.main.need_expression() {
+                Ok(()) => ListNote::Used(GeneSummary::of(job, &study.main, genes, &self.scan).await?),
+                Err(why) => ListNote::Unusable(why),
+            },
+        })
     }
 }

@@ -65,11 +65,10 @@ impl Side {
         let (tiles, pairs): (_, Vec<Pair>) = (self.scans[0].pairs.tiles(), pairs.collect());
         let mut tests = vec![[None; 2]; pairs.len()];
         for (number, scan) in self.scans.iter().enumerate() {
-            let shards = workspace.get_all(&scan.shards)?;
             for (tests, &pair) in tests.iter_mut().zip(&pairs) {
                 let tile =
                     &tiles[tiles.partition_point(|tile| (tile.block, tile.drugs.end) <= (pair.block, pair.drug))];
-                let (shard, entry) = (&shards[tile.index], tile.entry(pair));
+                let (shard, entry) = (workspace.get(scan.shards[tile.index])?, tile.entry(pair));
                 let (evidence, effect) = (shard.evidence[entry], f64::from(shard.effects[entry]));
                 let (p, q) = (p_value(evidence), scan.curve(workspace, pair.block)?.q(evidence));
                 let direction = effect.signum() * self.sensitive.sign();
