@@ -28,6 +28,12 @@ pub trait Analysis: Fields + Default + 'static {
 
     async fn run(self, job: &Job, study: &Study) -> Result<Findings>;
 
+    /// The report's methods paragraph, in the past tense and with the values in force. Without one, the report words
+    /// the summary and the fields.
+    fn methods(&self, _study: &Study) -> Option<String> {
+        None
+    }
+
     /// Names that fit what has been typed into a field whose source is `Own`.
     async fn suggest(self, _job: &Job, _study: &Study, _typed: &str) -> Result<Vec<String>> {
         Ok(Vec::new())
@@ -64,6 +70,7 @@ pub struct Entry {
     pub check: fn(&Settings) -> Result<()>,
     pub needs: fn(&Study) -> Result<()>,
     pub run: for<'a> fn(&'a Job, &'a Study, &'a Settings) -> LocalBoxFuture<'a, Result<Findings>>,
+    pub methods: fn(&Study, &Settings) -> Option<String>,
     pub suggest: for<'a> fn(&'a Job, &'a Study, &'a Settings, &'a str) -> Suggestions<'a>,
 }
 
@@ -85,6 +92,7 @@ impl Entry {
                 }
                 .boxed_local()
             },
+            methods: |study, settings| settings.read::<A>().ok()?.methods(study),
             suggest: |job, study, settings, typed| {
                 async move { settings.read::<A>()?.suggest(job, study, typed).await }.boxed_local()
             },

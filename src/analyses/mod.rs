@@ -13,10 +13,13 @@ pub mod load;
 pub mod markers;
 #[cfg(not(target_arch = "wasm32"))]
 mod native;
+pub mod project;
+pub mod report;
 pub mod rules;
 mod study;
 mod suggest;
 pub mod tables;
+mod workbook;
 pub mod zoom;
 
 pub use catalogue::{Analysis, Entry, Place, Step, catalogue, find};
@@ -26,3 +29,4 @@ pub use native::Session;
 pub use study::{Block, Cohort, Study};
 pub use suggest::{best_matches, suggest};
 pub use tasks::execute;
+pub use workbook::Workbook;

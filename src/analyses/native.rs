@@ -1,14 +1,15 @@
 //! Analyses on threads, for the command line and the tests.
 
-use std::io::Write;
+use std::io::{BufReader, Write};
 use std::rc::Rc;
 
 use futures::executor::block_on;
 
 use super::load::{Inputs, load};
+use super::project::{self, Work};
 use super::tables::TableView;
 use super::{Findings, Study, execute, find};
-use crate::jobs::{Engine, Job, Threads};
+use crate::jobs::{Engine, FileRef, Job, Threads};
 use crate::settings::Settings;
 use crate::{Error, Result};
 
@@ -35,6 +36,14 @@ impl Session {
     }
 
     pub fn save(&self, table: &TableView, target: &mut impl Write) -> Result<()> {
-        block_on(table.save(&self.job, |piece| Ok(std::io::copy(&mut self.threads.open(piece)?, target).map(drop)?)))
+        block_on(table.save(&self.job, |piece| self.copy(piece, target)))
+    }
+
+    pub fn save_project(&self, work: &Work, target: &mut dyn Write) -> Result<()> {
+        block_on(project::save(&self.job, work, |piece| self.copy(piece, target)))
+    }
+
+    pub fn copy(&self, file: &FileRef, target: &mut dyn Write) -> Result<()> {
+        Ok(std::io::copy(&mut BufReader::with_capacity(1 << 18, self.threads.open(file)?), target).map(drop)?)
     }
 }

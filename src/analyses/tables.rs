@@ -1,16 +1,19 @@
 //! Tables that stay with the workers, and are sorted, paged and saved on request.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::markers::{AssociationRows, Associations, OrderAssociations, save_associations};
+use super::project::{OrderSaved, SavedRows, SavedTable, save_csv};
+use super::workbook::WriteWorkbook;
 use crate::Result;
 use crate::export::{Column, CsvWriter, Row, Table};
 use crate::jobs::{FileRef, Job, Stored, Task, Workspace};
 use crate::settings::Link;
 
-task_list!(Tables: OrderTable, TableRows, LocateRow, SaveTable);
+task_list!(Tables: OrderTable, TableRows, LocateRow, SaveTable, WriteWorkbook);
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct TableView {
@@ -28,6 +31,8 @@ pub enum TableSource {
     Plain(Stored<Table>),
     /// Too many rows to keep: they are computed when wanted.
     Scan(Stored<Associations>),
+    /// Read from a project file.
+    Saved(Stored<SavedTable>),
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -63,16 +68,21 @@ impl TableView {
         match self.source {
             TableSource::Plain(table) => job.value(OrderTable { table, query }).await,
             TableSource::Scan(associations) => job.value(OrderAssociations { associations, query }).await,
+            TableSource::Saved(table) => job.value(OrderSaved { table, query }).await,
         }
     }
 
     pub async fn page(&self, job: &Job, selection: Selection, rows: Range<usize>) -> Result<Vec<Row>> {
-        let rows = rows.start.min(selection.listed)..rows.end.min(selection.listed);
+        job.fetch(self.stored_page(job, selection, rows).await?).await.map(Arc::unwrap_or_clone)
+    }
+
+    /// A page that stays with the workers.
+    pub async fn stored_page(&self, job: &Job, selection: Selection, rows: Range<usize>) -> Result<Stored<Vec<Row>>> {
+        let (order, rows) = (selection.order, rows.start.min(selection.listed)..rows.end.min(selection.listed));
         match self.source {
-            TableSource::Plain(table) => job.value(TableRows { table, order: selection.order, rows }).await,
-            TableSource::Scan(associations) => {
-                job.value(AssociationRows { associations, order: selection.order, rows }).await
-            }
+            TableSource::Plain(table) => job.run(TableRows { table, order, rows }).await,
+            TableSource::Scan(associations) => job.run(AssociationRows { associations, order, rows }).await,
+            TableSource::Saved(table) => job.run(SavedRows { table, order, rows }).await,
         }
     }
 
@@ -86,6 +96,7 @@ impl TableView {
         match self.source {
             TableSource::Plain(table) => take(&job.value(SaveTable(table)).await?),
             TableSource::Scan(associations) => save_associations(job, associations, take).await,
+            TableSource::Saved(table) => save_csv(job, table, take).await,
         }
     }
 }
@@ -137,6 +148,7 @@ impl Task for LocateRow {
                 workspace.get(table)?.rows.iter().position(|row| row.link.as_ref() == Some(&self.link))
             }
             TableSource::Scan(associations) => workspace.get(associations)?.position(workspace, &self.link)?,
+            TableSource::Saved(table) => workspace.get(table)?.position(workspace, &self.link)?,
         };
         let order = workspace.get(self.order)?;
         Ok(row.and_then(|row| order.iter().position(|&listed| listed as usize == row)))

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{about, completion, example, glds, load, markers, rules, suggest, tables, zoom};
+use super::{about, completion, example, glds, load, markers, project, report, rules, suggest, tables, zoom};
 use crate::Result;
 use crate::jobs::{Workspace, decode};
 
@@ -39,6 +39,8 @@ pub(super) enum AnyTask {
     Markers(markers::Tasks),
     Glds(glds::Tasks),
     Rules(rules::Tasks),
+    Project(project::Tasks),
+    Report(report::Tasks),
     Tables(tables::Tasks),
     Suggest(suggest::Tasks),
     Zoom(zoom::Tasks),
@@ -53,6 +55,8 @@ pub fn execute(task: &[u8], workspace: &Workspace) -> Result<()> {
         AnyTask::Markers(task) => task.execute(workspace),
         AnyTask::Glds(task) => task.execute(workspace),
         AnyTask::Rules(task) => task.execute(workspace),
+        AnyTask::Project(task) => task.execute(workspace),
+        AnyTask::Report(task) => task.execute(workspace),
         AnyTask::Tables(task) => task.execute(workspace),
         AnyTask::Suggest(task) => task.execute(workspace),
         AnyTask::Zoom(task) => task.execute(workspace),

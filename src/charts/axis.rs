@@ -8,9 +8,9 @@ use crate::stats::summary::extent;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Axis {
-    pub(super) label: String,
-    range: Option<(f64, f64)>,
-    pub(super) categories: Vec<String>,
+    pub(crate) label: String,
+    pub(crate) range: Option<(f64, f64)>,
+    pub(crate) categories: Vec<String>,
 }
 
 impl Axis {

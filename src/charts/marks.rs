@@ -49,7 +49,7 @@ pub struct Bar {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) enum Marks {
+pub(crate) enum Marks {
     Points(Vec<Point>),
     Line(Vec<(f64, f64)>),
     Segments(Vec<[(f64, f64); 2]>),
@@ -57,7 +57,7 @@ pub(super) enum Marks {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) enum Guide {
+pub(crate) enum Guide {
     Vertical(f64),
     Horizontal(f64),
     Diagonal,

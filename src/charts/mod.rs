@@ -16,6 +16,7 @@ pub use colours::Colour;
 pub use crowd::Crowd;
 pub use heatmap::{Heatmap, Legend};
 pub use marks::{Bar, Frame, Point, Shape};
+pub(crate) use marks::{Guide, Marks};
 pub use plot::Plot;
 
 use crate::settings::Link;
@@ -35,7 +36,7 @@ pub struct Picture {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Zoom {
     pub frame: Frame,
-    plot: Plot,
+    pub(crate) plot: Plot,
 }
 
 impl Zoom {

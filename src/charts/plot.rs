@@ -11,13 +11,13 @@ use super::{Area, Axis, Bar, Handle, Picture, Point, Zoom};
 /// Layers are drawn in the order added. A layer with an empty legend stays out of the key.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Plot {
-    x: Axis,
-    y: Axis,
-    size: (u32, u32),
-    layers: Vec<(Marks, Colour)>,
-    key: Vec<(Colour, String)>,
-    guides: Vec<Guide>,
-    handles: Vec<(String, String, f64)>,
+    pub(crate) x: Axis,
+    pub(crate) y: Axis,
+    pub(crate) size: (u32, u32),
+    pub(crate) layers: Vec<(Marks, Colour)>,
+    pub(crate) key: Vec<(Colour, String)>,
+    pub(crate) guides: Vec<Guide>,
+    pub(crate) handles: Vec<(String, String, f64)>,
 }
 
 /// The room for the name of a category on the y axis, as a share of the width.

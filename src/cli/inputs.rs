@@ -8,8 +8,8 @@ use futures::executor::block_on;
 
 use super::output::{self, say};
 use crate::analyses::completion::Complete;
-use crate::analyses::load::{Card, InputFile, Inputs, load, unpack};
-use crate::analyses::{Analysis, Session, Study};
+use crate::analyses::load::{Card, InputFile, Inputs, Loaded, MATCH_COMMAND, load, unpack};
+use crate::analyses::{Analysis, Session};
 use crate::cohort::Choices;
 use crate::read::{Options, Role};
 use crate::settings::{Choice, Fields};
@@ -74,7 +74,7 @@ pub fn inspect_command(name: &'static str) -> Command {
 }
 
 /// Also tells, on standard error, what the files were read as.
-pub fn study(session: &Session, command: &str, arguments: &ArgMatches) -> Result<Study> {
+pub fn loaded(session: &Session, command: &str, arguments: &ArgMatches) -> Result<(Inputs, Loaded)> {
     let mut inputs = inputs(session, arguments)?;
     let mut loaded = block_on(load(&session.job, &inputs))?;
     // Filling gaps comes out the same in either direction.
@@ -90,7 +90,7 @@ pub fn study(session: &Session, command: &str, arguments: &ArgMatches) -> Result
         card.summary.notes.iter().for_each(|note| eprintln!("  {note}"));
     }
     loaded.matching.iter().flat_map(output::lines).for_each(|line| eprintln!("{line}"));
-    loaded.into_study()
+    Ok((inputs, loaded))
 }
 
 /// Fails if a file cannot be read. A choice that is still open is only shown.
@@ -111,7 +111,8 @@ pub fn inspect(session: &Session, arguments: &ArgMatches) -> Result<()> {
     }
     if let Some(matching) = &loaded.matching {
         output::print(matching);
-        arguments.get_one::<PathBuf>("out").map_or(Ok(()), |folder| output::save(session, matching, folder))?;
+        let folder = arguments.get_one::<PathBuf>("out").map(|path| output::Folder::new(session, path, false));
+        folder.map_or(Ok(()), |mut folder| folder.add(MATCH_COMMAND, matching))?;
     } else if let Some(error) = loaded.study.err().filter(|_| inputs.settings.iter().next().is_some()) {
         return Err(error);
     }

@@ -2,14 +2,15 @@
 
 mod inputs;
 mod output;
+mod project;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
 use crate::analyses::load::MATCH_COMMAND;
+use crate::analyses::project::{Outcome, Work};
 use crate::analyses::rules::COMBINE_COMMAND;
 use crate::analyses::{Entry, Session, catalogue, find};
 use crate::settings::{Control, FieldSpec, Settings};
@@ -22,6 +23,7 @@ pub fn main() -> ExitCode {
     let session = Session::new(arguments.get_one::<u16>("workers").map_or(cores, |&workers| workers.into()));
     let outcome = match find(name) {
         Some(entry) => analyse(&session, entry, arguments),
+        None if name == project::RUN_COMMAND => project::run(&session, arguments),
         None => inputs::inspect(&session, arguments),
     };
     outcome.map_or_else(
@@ -35,11 +37,10 @@ pub fn main() -> ExitCode {
 
 pub fn command() -> Command {
     let workers = Arg::new("workers").long("workers").value_name("N").value_parser(value_parser!(u16).range(1..=1024));
-    let out = Arg::new("out").long("out").value_name("DIR").value_parser(value_parser!(PathBuf)).required(true);
     let analyses = catalogue().into_iter().map(|entry| {
         Command::new(entry.command)
             .about(entry.summary)
-            .arg(out.clone().help("The folder for the tables and figures."))
+            .args(project::arguments())
             .args((entry.fields)().iter().map(argument))
             .next_help_heading("Data")
             .args(inputs::arguments())
@@ -52,12 +53,14 @@ pub fn command() -> Command {
         .arg(workers.global(true).help("Threads to use; all cores if not given. Results do not depend on it."))
         .subcommand(inputs::inspect_command(MATCH_COMMAND))
         .subcommands(analyses)
+        .subcommand(project::run_command())
 }
 
 fn analyse(session: &Session, entry: Entry, arguments: &ArgMatches) -> Result<()> {
     let settings = settings(&(entry.fields)(), arguments)?;
     (entry.check)(&settings)?;
-    let study = inputs::study(session, entry.command, arguments)?;
+    let (inputs, loaded) = inputs::loaded(session, entry.command, arguments)?;
+    let study = loaded.clone().into_study()?;
     if entry.command == COMBINE_COMMAND {
         // The page falls back on the first drug, which a script should not do unasked.
         study.main.drug(settings.get("drug").unwrap_or_default())?;
@@ -66,7 +69,9 @@ fn analyse(session: &Session, entry: Entry, arguments: &ArgMatches) -> Result<()
     let findings = session.run(entry.command, &study, &settings)?;
     eprintln!("Computed in {:.2} s.", started.elapsed().as_secs_f64());
     output::print(&findings);
-    output::save(session, &findings, arguments.get_one::<PathBuf>("out").expect("clap requires it"))
+    project::folder(session, arguments).add(entry.command, &findings)?;
+    let results = vec![Outcome::new(entry.command, settings.clone(), findings)];
+    project::keep(session, &Work { inputs, settings, results }, &loaded, arguments)
 }
 
 fn argument(field: &FieldSpec) -> Arg {

@@ -50,7 +50,7 @@ pub enum Cell {
     Number(f64),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Tone {
     Good,
     New,
@@ -69,7 +69,7 @@ impl Cell {
         }
     }
 
-    fn number(&self) -> Option<f64> {
+    pub(super) fn number(&self) -> Option<f64> {
         match *self {
             Self::Count(count) => Some(count as f64),
             Self::Number(number) if !number.is_nan() => Some(number),
@@ -77,7 +77,7 @@ impl Cell {
         }
     }
 
-    fn text(&self) -> Option<&str> {
+    pub(super) fn text(&self) -> Option<&str> {
         match self {
             Self::Text(text) | Self::Badge(text, _) => Some(text),
             _ => None,
@@ -89,7 +89,7 @@ impl Cell {
     }
 
     /// Numbers come before text, and text ignores case.
-    fn compare(&self, other: &Self) -> Ordering {
+    pub(super) fn compare(&self, other: &Self) -> Ordering {
         fn letters(cell: &Cell) -> impl Iterator<Item = char> {
             cell.text().unwrap_or_default().chars().flat_map(char::to_lowercase)
         }

@@ -80,6 +80,26 @@ impl Job {
         Ok(keys.into_iter().map(Stored::new).collect())
     }
 
+    /// Runs tasks side by side and hands over their results in order. What a task has stored goes once `take` returns.
+    pub async fn stream<T: Dispatch<Output: Clone>>(
+        &self,
+        stage: &str,
+        tasks: Vec<T>,
+        mut take: impl FnMut(T::Output) -> Result<()>,
+    ) -> Result<()> {
+        let total = tasks.len();
+        let runs = tasks.into_iter().map(|task| async move {
+            let scratch = self.scratch();
+            (scratch.value(task).await, scratch)
+        });
+        let mut results = stream::iter(runs).buffered(self.width()).enumerate();
+        while let Some((index, (result, _held))) = results.next().await {
+            take(result?)?;
+            self.report(stage, (index + 1) as f64 / total as f64);
+        }
+        Ok(())
+    }
+
     /// For an analysis that drives a long loop itself.
     pub fn report(&self, stage: &str, fraction: f64) {
         (self.listener)(Progress { stage: stage.into(), fraction });

@@ -58,6 +58,10 @@ impl Analysis for Complete {
         study.main.need_response()
     }
 
+    fn methods(&self, _: &Study) -> Option<String> {
+        Some(super::report::sentences::completion(self.method, self.ridge, self.folds, self.seed))
+    }
+
     async fn run(self, job: &Job, study: &Study) -> Result<Findings> {
         if self.folds == 1 {
             crate::fail!("Cross-validation needs at least 2 folds (--completion-folds), or 0 to skip it.");

@@ -45,6 +45,10 @@ impl Analysis for Associate {
         Ok(())
     }
 
+    fn methods(&self, study: &Study) -> Option<String> {
+        crate::analyses::report::sentences::association(&self.0, &study.main)
+    }
+
     async fn run(self, job: &Job, study: &Study) -> Result<Findings> {
         let associations = associations(job, &study.main, &self.0).await?;
         let draw = |&assay| DrawOverview { associations: associations.clone(), assay };

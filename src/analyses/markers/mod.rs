@@ -4,6 +4,7 @@ mod associate;
 mod associations;
 mod controls;
 mod general;
+mod keeping;
 mod marker;
 mod order;
 mod overview;
@@ -18,6 +19,8 @@ pub use self::associations::{Associations, Glance, associations};
 use self::controls::{Controls, DescribeControls};
 use self::general::{EstimateGlds, PrepareGlds};
 pub use self::general::{GeneralSensitivity, drug_batches, general_sensitivity, glds_basis};
+pub use self::keeping::AssociationPart;
+use self::keeping::FindFloor;
 pub use self::marker::marker_link;
 use self::marker::{DescribeMarker, FindMarker, Marker};
 pub use self::order::OrderAssociations;
@@ -38,6 +41,7 @@ task_list!(
     OrderAssociations,
     AssociationRows,
     SaveAssociations,
+    FindFloor,
     FindMarker,
     VaryCorrection,
     DescribeMarker,

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use futures::{StreamExt, stream};
 use serde::{Deserialize, Serialize};
 
 use super::{Associations, Detail, Pair, Scan, Tile, marker_link};
@@ -147,12 +146,16 @@ impl Associations {
 
     /// The rows of these pairs, each leading to its samples.
     pub fn linked_rows(&self, workspace: &Workspace, pairs: &[Pair]) -> Result<Vec<Row>> {
-        let (screen, names) = (workspace.get(self.screen)?, workspace.get(self.names)?);
         let mut rows = Vec::new();
-        self.rows(workspace, pairs, |Pair { drug, block, feature }, row| {
-            rows.push(row.link(marker_link(&screen.drugs[drug], &names[block][feature], self.assay(block))));
-        })?;
+        self.each_linked_row(workspace, pairs, |row| rows.push(row))?;
         Ok(rows)
+    }
+
+    pub fn each_linked_row(&self, workspace: &Workspace, pairs: &[Pair], mut take: impl FnMut(Row)) -> Result<()> {
+        let (screen, names) = (workspace.get(self.screen)?, workspace.get(self.names)?);
+        self.rows(workspace, pairs, |Pair { drug, block, feature }, row| {
+            take(row.link(marker_link(&screen.drugs[drug], &names[block][feature], self.assay(block))));
+        })
     }
 }
 
@@ -190,17 +193,8 @@ pub async fn save_associations(
     mut take: impl FnMut(&FileRef) -> Result<()>,
 ) -> Result<()> {
     let tiles = job.fetch(associations).await?.pairs().tiles();
-    let total = tiles.len();
-    let pieces = tiles.into_iter().map(|tile| async move {
-        let scratch = job.scratch();
-        (scratch.value(SaveAssociations { associations, tile }).await, scratch)
-    });
-    let mut pieces = stream::iter(pieces).buffered(job.width()).enumerate();
-    while let Some((index, (piece, _held))) = pieces.next().await {
-        take(&piece?)?;
-        job.report("Writing the table", (index + 1) as f64 / total as f64);
-    }
-    Ok(())
+    let pieces = tiles.into_iter().map(|tile| SaveAssociations { associations, tile });
+    job.stream("Writing the table", pieces.collect(), |piece| take(&piece)).await
 }
 
 #[derive(Serialize, Deserialize)]

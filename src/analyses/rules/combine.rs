@@ -47,6 +47,11 @@ impl Analysis for Combine {
         needs_screen_and_features(study)
     }
 
+    fn methods(&self, study: &Study) -> Option<String> {
+        let drug = study.main.drugs.get(self.drug.index(&study.main).ok()?)?;
+        Some(super::methods::rule_search(&study.main, drug, &self.definitions, &self.search, &self.checks))
+    }
+
     async fn run(self, job: &Job, study: &Study) -> Result<Findings> {
         let cohort = &study.main;
         let drug = self.drug.index(cohort)?;

@@ -8,6 +8,7 @@ mod cutoffs;
 mod editor;
 mod effects;
 mod ingredients;
+mod methods;
 mod mutations;
 mod pairwise;
 mod performance;

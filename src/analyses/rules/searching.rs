@@ -23,7 +23,7 @@ const PLAINLY_CHANCE: f64 = 0.3;
 /// How hard a search is checked.
 pub struct Checks {
     pub permutations: usize,
-    repeats: usize,
+    pub repeats: usize,
 }
 
 impl Default for Checks {
