@@ -75,6 +75,7 @@ impl Measurement {
         let kind = self.origin.label();
         let side = if matches!(level, Level::AtLeast(_)) { "high" } else { "low" };
         match level {
+            Level::Present if self.origin == Origin::Tissue && name.to_lowercase().ends_with(kind) => name.clone(),
             Level::Present if self.qualified || self.origin == Origin::Tissue => format!("{name} {kind}"),
             Level::Present => name.clone(),
             Level::Sites(sites) if sites.len() == 1 => format!("{name} {}", sites[0]),
@@ -97,7 +98,8 @@ impl Measurement {
         let name = &self.name;
         match (self.origin, level) {
             (Origin::Tissue, _) => format!("{name} as its tissue"),
-            (Origin::Assay(Assay::Mutation), Level::Present) => format!("a mutation in {name}"),
+            // MOCA's own feature names say what they are, after a colon.
+            (Origin::Assay(Assay::Mutation), Level::Present) if !name.contains(':') => format!("a mutation in {name}"),
             (_, Level::Sites(sites)) if sites.len() == 1 => format!("the {} mutation of {name}", sites[0]),
             (_, Level::Sites(sites)) => format!("one of {} chosen mutations of {name}", text::count(sites.len())),
             (Origin::Assay(Assay::CopyNumber), Level::AtLeast(_)) => format!("a copy-number gain of {name}"),

@@ -91,8 +91,15 @@ impl<'a> Learner<'a> {
 
     /// Fits the real response.
     pub fn fit(&mut self) -> Fit {
-        let outcome = self.problem.outcome;
-        self.run(&outcome.scores, &outcome.responders, *self.training == outcome.measured)
+        let Problem { library, outcome, plan, .. } = self.problem;
+        let is_final = *self.training == outcome.measured;
+        let mut fit = self.run(&outcome.scores, &outcome.responders, is_final);
+        if is_final && plan.needs.is_empty() {
+            // People read a rule from the left. An anchored one starts with its anchor.
+            let worth = |marker: &Marker| outcome.table(&library.carriers(marker)).balanced_accuracy();
+            fit.rules.iter_mut().for_each(|found| found.rule = found.rule.clone().strongest_first(worth));
+        }
+        fit
     }
 
     /// Fits a permutation of the response.

@@ -54,6 +54,13 @@ impl Rule {
         self.terms.len()
     }
 
+    /// The same rule with its union terms in descending order of `worth`.
+    pub fn strongest_first(mut self, worth: impl Fn(&Marker) -> f64) -> Self {
+        let unions = self.terms.partition_point(|term| term.role == Role::Union);
+        self.terms[..unions].sort_by(|a, b| worth(&b.marker).total_cmp(&worth(&a.marker)));
+        self
+    }
+
     /// The samples of which the rule is known to be true.
     pub fn calls(&self, library: &Library) -> BitSet {
         let everyone = BitSet::full(library.samples.len());

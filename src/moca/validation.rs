@@ -100,7 +100,7 @@ impl Uncertain {
     }
 
     /// The one-sided p-value of being above 0.
-    pub fn p_above_zero(self) -> f64 {
+    fn p_above_zero(self) -> f64 {
         let tail = if self.value == 0.0 { 0.5 } else { normal_two_sided(self.value / self.error) / 2.0 };
         if self.value > 0.0 { tail } else { 1.0 - tail }
     }
@@ -131,7 +131,8 @@ impl Record {
     pub fn accuracy(&self) -> Uncertain {
         let variance = |shares: &Vec<f64>| standard_deviation(shares).powi(2) / shares.len() as f64;
         let value = (self.sensitivity() + self.specificity()) / 2.0;
-        Uncertain { value, error: self.0.iter().map(variance).sum::<f64>().sqrt() / 2.0 }
+        // A sample sways the rules that call the others as they sway the rule that calls it, which can double the variance.
+        Uncertain { value, error: (2.0 * self.0.iter().map(variance).sum::<f64>()).sqrt() / 2.0 }
     }
 
     /// The difference in balanced accuracy, paired by sample.
@@ -145,6 +146,9 @@ fn by_slot(outcome: &Outcome, among: &BitSet, folds: &[&Fold], slots: usize) -> 
     (0..slots).map(|slot| Record::new(outcome, among, &calls(slot))).collect()
 }
 
+/// The smallest guided rule that is about as good as any, unless a rule fitted to the responders is clearly better.
+///
+/// Taking the best of all slots does worse on new samples: their differences are mostly noise.
 fn recommend(slots: &[Slot], records: &[Record]) -> usize {
     let accuracy: Vec<f64> = records.iter().map(|record| record.accuracy().value).collect();
     let smallest_good = |guided: bool| {
@@ -196,6 +200,12 @@ impl Validation {
 
     pub fn of(&self, slot: Slot) -> Option<&Record> {
         self.slots.iter().position(|&own| own == slot).map(|place| &self.records[place])
+    }
+
+    /// The p-value of the recommended rule's lead over the smallest rule, however that one is fitted.
+    pub fn p_lead(&self) -> f64 {
+        let smallest = self.slots.iter().zip(&self.records).filter(|(slot, _)| slot.size == self.slots[0].size);
+        smallest.map(|(_, record)| self.nested.lead_over(record).p_above_zero()).fold(0.0, f64::max)
     }
 
     /// The smallest rule fitted to the responders: the best single feature, unless the plan needs several.

@@ -13,7 +13,7 @@ use crate::charts::{Axis, Picture, Plot, Point};
 use crate::export::{Cell, Column, Table, Tone};
 use crate::jobs::{Job, Stored, Task, Workspace};
 use crate::moca::permutation::Null;
-use crate::moca::validation::{Uncertain, Validation};
+use crate::moca::validation::Validation;
 use crate::moca::{Confusion, Fit, SearchSettings, Slot};
 use crate::settings::{Field, Fields, Link};
 use crate::stats::fdr::benjamini_hochberg;
@@ -84,7 +84,7 @@ pub struct Summary {
     holds: bool,
     held_out: f64,
     single: f64,
-    lead: Uncertain,
+    p_lead: f64,
     tissue: f64,
     /// Each slot's fitted and held-out balanced accuracy.
     by_slot: Vec<(Slot, f64, f64)>,
@@ -119,7 +119,7 @@ impl Task for SummariseDrug {
                 holds: assessed.holds(),
                 held_out: validation.nested.accuracy().value,
                 single: validation.simplest().accuracy().value,
-                lead: validation.nested.lead_over(validation.simplest()),
+                p_lead: validation.p_lead(),
                 tissue: validation.tissue_alone.as_ref().map_or(f64::NAN, |record| record.accuracy().value),
                 by_slot: slots.map(|(&slot, record)| (slot, fitted(slot), record.accuracy().value)).collect(),
                 note: problem.plan.warning.clone(),
@@ -180,6 +180,12 @@ impl Task for DescribeAllDrugs {
         let means = [("Recommended rule", held_out), ("Best single feature", single), ("Tissue alone", tissue)];
         findings
             .facts(means.into_iter().filter(|own| !own.1.is_nan()).map(|(label, mean)| (label, format!("{mean:.3}"))));
+        if tissue > single {
+            findings.warning(format!(
+                "Tissue alone averages {tissue:.3}, so much of what these rules know is lineage. Each drug's own page \
+                 tests its rule within tissues."
+            ));
+        }
         findings.text(format!("Both counts are at a false discovery rate of {} across the drugs.", self.fdr));
         let caption =
             "Above the line, the recommended rule did better on held-out samples. Click a drug for its rules.";
@@ -201,7 +207,7 @@ impl DescribeAllDrugs {
         let done: Vec<_> =
             self.drugs.iter().filter_map(|(drug, summary)| Some((drug, summary.as_ref().ok()?))).collect();
         let adjust = |p: fn(&Summary) -> f64| benjamini_hochberg(&Vec::from_iter(done.iter().map(|own| p(own.1))));
-        let q = adjust(|own| own.p_search).into_iter().zip(adjust(|own| own.lead.p_above_zero()));
+        let q = adjust(|own| own.p_search).into_iter().zip(adjust(|own| own.p_lead));
         let judged = done.iter().zip(q).map(|(&(drug, summary), (q_search, q_lead))| {
             let verdict = match summary.holds && (q_search < self.fdr || q_search.is_nan()) {
                 true if q_lead < self.fdr && summary.size > summary.by_slot[0].0.size => Verdict::Combination,
@@ -256,7 +262,7 @@ fn drugs_table(judged: &[Judged]) -> Table {
     let rows = judged.iter().map(|&Judged { drug, summary: own, q_search, q_lead, verdict }| {
         let ((words, tone, _), [tp, fp, fn_, tn]) = (Verdict::LOOKS[verdict as usize], own.table.cells());
         let mut row = row![drug, &own.rule, own.size, Cell::Badge(words.into(), tone), tp + fn_, tp + fp + fn_ + tn];
-        let figures = [own.held_out, own.single, own.tissue, own.p_search, q_search, own.lead.p_above_zero(), q_lead];
+        let figures = [own.held_out, own.single, own.tissue, own.p_search, q_search, own.p_lead, q_lead];
         row.cells.extend(figures.map(Cell::from).into_iter().chain([own.note.as_ref().into()]));
         row.link(link(drug))
     });

@@ -15,7 +15,7 @@ use crate::jobs::{Job, Stored, Task, Workspace};
 use crate::moca::permutation::Null;
 use crate::moca::search::Partner;
 use crate::moca::validation::Validation;
-use crate::moca::{Confusion, FeatureSettings, Fit, Found, Problem, Rule, SearchSettings};
+use crate::moca::{Confusion, FeatureSettings, Fit, Found, Kinship, Problem, Rule, SearchSettings};
 use crate::settings::{Field, Fields, Link};
 use crate::stats::fdr::evidence;
 use crate::text::{self, count, number};
@@ -144,16 +144,21 @@ impl DescribeRules {
             findings
                 .text(format!("Every rule is anchored on {}.", text::list(&plan.anchors, 8).replace(" and ", " or ")));
         }
+        if plan.settings.is_guided() && problem.kinship.is_none() {
+            let most = count(Kinship::MOST_SAMPLES);
+            findings.text(format!("With more than {most} samples, rules are fitted to the responders alone."));
+        }
         plan.warning.iter().chain(&tissue_warning(&assessed)).for_each(|warning| findings.warning(warning));
 
         let screen = workspace.get(self.screen)?;
         let view = RuleView::new(library, outcome, &screen, &formula)?;
         view.add_samples_picture(&mut findings, view::WIDE);
         assessed.add_figures(&mut findings, problem, &fit);
-        add_frontier(&mut findings, workspace, problem, &trade_offs.0);
+        let frontier = add_frontier(&mut findings, problem, &trade_offs.0);
         findings.table(workspace, "rules", "Rules", rules_table(problem, &fit, Some(&assessed)));
         findings.table(workspace, "rule_terms", "The recommended rule, term by term", view.steps()?);
         findings.table(workspace, "rule_sizes", "Held-out accuracy by size", assessed.sizes_table(problem, &fit));
+        findings.table(workspace, "rule_frontier", "Rules on the frontier", frontier);
         if let Some(partners) = &*workspace.get(checked.partners)? {
             let title = "Partners that cut the target's p-value a hundredfold";
             findings.table(workspace, "partners", title, partners_table(problem, partners));
@@ -209,6 +214,8 @@ fn facts(problem: Problem, assessed: &Assessed, scored: u64) -> Vec<(&'static st
         ("Held-out sensitivity", text::percent(nested.sensitivity())),
         ("Held-out specificity", text::percent(nested.specificity())),
     ];
+    let tissue = assessed.validation.tissue_alone.as_ref();
+    facts.extend(tissue.map(|tissue| ("Tissue alone, held out", score(tissue.accuracy().value))));
     facts.extend(p.map(|p| ("p_search", number(p))));
     facts.extend(p_within.map(|p| ("p_search within tissues", number(p))));
     facts.extend(assessed.nulls[0].map(|null| ("Permutations", count(null.permutations()))));

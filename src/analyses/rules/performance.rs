@@ -7,7 +7,6 @@ use crate::charts::colours::{BLUE, Colour, GREEN, GREY, MUTED, PURPLE, SKY};
 use crate::charts::recipes::histogram;
 use crate::charts::{Axis, Picture, Plot, Point};
 use crate::export::{Column, Table};
-use crate::jobs::Workspace;
 use crate::moca::permutation::Null;
 use crate::moca::validation::{Record, Uncertain, Validation};
 use crate::moca::{Confusion, Fit, Found, Measure, Problem, Rule, Slot};
@@ -140,7 +139,8 @@ fn frontier(rules: &[(Rule, Confusion)], size: usize) -> Vec<&(Rule, Confusion)>
     front
 }
 
-pub fn add_frontier(findings: &mut Findings, workspace: &Workspace, problem: Problem, rules: &[(Rule, Confusion)]) {
+/// Adds the figure, and gives the table of its points.
+pub fn add_frontier(findings: &mut Findings, problem: Problem, rules: &[(Rule, Confusion)]) -> Table {
     let (Problem { library, outcome, plan, .. }, mut rows) = (problem, Vec::new());
     let (smallest, largest) = (plan.needs.len().max(1), plan.settings.max_size);
     let mut sizes: Vec<(usize, Colour)> = vec![(largest, BLUE), ((smallest + 1).min(largest), SKY), (smallest, MUTED)];
@@ -163,6 +163,5 @@ pub fn add_frontier(findings: &mut Findings, workspace: &Workspace, problem: Pro
     findings.figure("rule_frontier", "Sensitivity against specificity", caption, plot.draw());
     let columns =
         [Column::new("largest_size", "Up to"), Column::new("rule", "Rule")].into_iter().chain(table_columns());
-    let file = workspace.put_file("rule_frontier.csv", crate::export::CsvWriter::table(&Table::new(columns, rows)));
-    findings.file("The frontier's rules", file);
+    Table::new(columns, rows)
 }

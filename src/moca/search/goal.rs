@@ -80,18 +80,36 @@ impl Goal {
         }
     }
 
-    /// Prices, and the [`value`] at those prices that a tally needs if it is to score above `bar`.
-    pub(super) fn sieve(&self, bar: f64) -> ([i64; 2], i64) {
-        match self.form {
-            Form::Linear { prices, range } => (prices, ((bar - 0.5) * range).max(-1e18).floor() as i64),
-            Form::Table { .. } => ([0, 0], 0),
-        }
+    /// For tallies that are added to `base`, or with a `sign` of −1 taken from it.
+    pub(super) fn sieve(&self, bar: f64, base: Tally, sign: i32) -> Sieve {
+        let Form::Linear { prices, range } = self.form else { return Sieve { prices: [0.0; 2], least: 0.0 } };
+        // The margin covers the rounding of single precision.
+        let least = (bar - 0.5 - 1e-5) * range - value(prices, base) as f64;
+        Sieve { prices: prices.map(|price| (price * i64::from(sign)) as f32), least: least as f32 }
     }
 }
 
-#[inline]
-pub(super) fn value(prices: [i64; 2], [earned, cost]: Tally) -> i64 {
-    prices[0].wrapping_mul(earned.into()).wrapping_sub(prices[1].wrapping_mul(cost.into()))
+/// How many tallies a [`Sieve`] takes at once.
+pub(super) const RUN: usize = 16;
+
+/// A quick test in SIMD lanes, which every tally that scores above a bar passes, and few others.
+pub(super) struct Sieve {
+    prices: [f32; 2],
+    least: f32,
+}
+
+impl Sieve {
+    /// A bit for each tally that passes.
+    #[inline]
+    pub fn passing(&self, earned: &[i32; RUN], cost: &[i32; RUN]) -> u32 {
+        let passes =
+            |lane: usize| self.prices[0] * earned[lane] as f32 - self.prices[1] * cost[lane] as f32 >= self.least;
+        (0..RUN).fold(0, |bits, lane| bits | if passes(lane) { 1 << lane } else { 0 })
+    }
+}
+
+fn value(prices: [i64; 2], [earned, cost]: Tally) -> i64 {
+    prices[0] * i64::from(earned) - prices[1] * i64::from(cost)
 }
 
 pub(super) fn table([tp, fp]: Tally, classes: (usize, usize)) -> Confusion {

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use super::Rows;
-use super::goal::{Goal, Tally, value};
+use super::goal::{Goal, RUN, Tally};
 use crate::data::BitSet;
 use crate::moca::{Plan, Role};
 
@@ -99,14 +99,20 @@ impl Scanner<'_> {
                     Role::Difference => (&inside, whole, -1),
                 };
                 let bar = &mut bars[role as usize];
-                let (prices, least) = self.goal.sieve(*bar);
-                let (signed, least) = (prices.map(|price| price * i64::from(sign)), least - value(prices, base));
-                for (offset, (&earned, &cost)) in probe.sums[0][..count].iter().zip(&probe.sums[1]).enumerate() {
-                    if value(signed, [earned, cost]) >= least {
-                        let tally = [base[0] + sign * earned, base[1] + sign * cost];
+                let sieve = self.goal.sieve(*bar, base, sign);
+                let runs = probe.sums[0].as_chunks().0.iter().zip(probe.sums[1].as_chunks().0);
+                for (start, (earned, cost)) in (first..first + count).step_by(RUN).zip(runs) {
+                    let mut passing = sieve.passing(earned, cost);
+                    while passing != 0 {
+                        let offset = passing.trailing_zeros() as usize;
+                        passing &= passing - 1;
+                        if start + offset >= range.end {
+                            break;
+                        }
+                        let tally = [base[0] + sign * earned[offset], base[1] + sign * cost[offset]];
                         let score = self.goal.score(tally);
                         if score > *bar
-                            && let Some(pick) = self.admit(node, rows, first + offset, role)
+                            && let Some(pick) = self.admit(node, rows, start + offset, role)
                         {
                             *bar = visit(Extension { pick, tally, score });
                         }
