@@ -103,20 +103,17 @@ impl Outcome {
     ) -> Result<Self> {
         settings.scale.check(ResponderSettings::CUTOFF_FLAG, settings.cutoff)?;
         let name = screen.drugs[drug].clone();
-        // Squares of values near the largest float would overflow. A power of two divides without rounding.
-        let largest = screen.response(drug).iter().fold(f64::MIN_POSITIVE, |largest, value| value.abs().max(largest));
-        let size = libm::ldexp(1.0, libm::ilogb(largest));
-        let mut all: Vec<f64> = screen.response(drug).iter().map(|value| value / size).collect();
+        let mut all = screen.response(drug).to_vec();
         if let Some(covariates) = covariates {
             correct(&mut all, covariates).map_err(|error| error.within(&name))?;
         }
         let sign = screen.sensitive.sign() * if settings.seek == Seek::Sensitivity { 1.0 } else { -1.0 };
         let oriented: Vec<f64> = cohort.iter().map(|&sample| sign * all[sample]).collect();
-        let values: Vec<f64> = oriented.iter().map(|value| sign * size * value).collect();
+        let values: Vec<f64> = oriented.iter().map(|value| sign * value).collect();
         let measured = BitSet::from_fn(cohort.len(), |sample| !values[sample].is_nan());
-        let phenotype = all.iter().all(|value| value.is_nan() || [0.0, 1.0].contains(&(value * size)));
-        let cutoff = settings.cutoff.map(|at| if settings.scale == Scale::Absolute { sign * at / size } else { at });
-        let bar = if phenotype { sign * 0.5 / size } else { settings.scale.thresholds(&oriented, [None, cutoff])[1] };
+        let phenotype = all.iter().all(|value| value.is_nan() || [0.0, 1.0].contains(value));
+        let cutoff = settings.cutoff.map(|at| if settings.scale == Scale::Absolute { sign * at } else { at });
+        let bar = if phenotype { sign * 0.5 } else { settings.scale.thresholds(&oriented, [None, cutoff])[1] };
         let (centre, spread) = (mean(&oriented), standard_deviation(&oriented).max(f64::MIN_POSITIVE));
         Ok(Self {
             drug: name,
@@ -125,7 +122,7 @@ impl Outcome {
             values,
             sign,
             scores: oriented.iter().map(|value| (value - centre) / spread).collect(),
-            threshold: (!phenotype).then_some(sign * size * bar),
+            threshold: (!phenotype).then_some(sign * bar),
             measured,
             responders: BitSet::from_fn(cohort.len(), |sample| oriented[sample] >= bar),
             tissue,
@@ -167,6 +164,7 @@ impl Outcome {
     pub fn definition(&self) -> String {
         let side = if self.sign > 0.0 { "more" } else { "less" };
         let test = match self.threshold {
+            Some(threshold) if !threshold.is_finite() => "that stand out, in a response that does not vary".into(),
             Some(threshold) => format!("with {} of {} or {side}", self.unit, text::number(threshold)),
             None => format!("marked {}", u8::from(self.sign > 0.0)),
         };

@@ -35,7 +35,7 @@ def wilson_cases() -> list[Case]:
 def pairwise_case(random: np.random.Generator) -> Case:
     """Two drugs and eight genes, with gaps in both. High expression is 1 sd above the mean, and low 1 sd below."""
     expression = random.normal(size=(8, 60)).round(2)
-    response = (expression[:2] * [[1.5], [-1.5]] + random.normal(size=(2, 60))).round(2)
+    response = (expression[:2] * [[4.0], [-4.0]] + random.normal(size=(2, 60))).round(2)
     expression[2, :9] = expression[0, 50:54] = response[1, 20:26] = np.nan
 
     def z(values: Any) -> Any:

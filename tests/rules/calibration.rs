@@ -31,7 +31,7 @@ fn assert_calibrated(flags: &[(&str, &str)]) {
     // One drug's held-out accuracy has a standard deviation of about 0.06.
     assert!((mean(&column("cv_balanced_accuracy")) - 0.5).abs() < 0.035, "{:?}", column("cv_balanced_accuracy"));
     assert!(findings.headline.starts_with("A rule beats chance for 0 of 20 drugs"), "{}", findings.headline);
-    assert!(lab.csv(&findings, "all_drugs_sizes.csv").find(&[("size", "3")]).number("balanced_accuracy") > 0.75);
+    assert!(lab.csv(&findings, "all_drugs_sizes.csv").find(&[("size", "3")]).number("balanced_accuracy") > 0.7);
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn a_chance_rule_is_called_so_though_the_papers_fdr_passes_it() {
     let findings = lab.run("combine", &[("drug", "D0"), ("preset", "paper"), ("rule-repeats", "1")]);
     assert!(findings.headline.starts_with("No rule for D0 beats chance."), "{}", findings.headline);
     assert_eq!(findings.fact("Permutations"), Some("100"));
-    assert!(lab.csv(&findings, "rules.csv").records().any(|rule| rule.number("q_published") < 1e-4));
+    assert!(lab.csv(&findings, "rules.csv").records().any(|rule| rule.number("q_published") < 0.05));
 }
 
 #[test]

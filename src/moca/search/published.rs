@@ -125,14 +125,16 @@ impl Search<'_> {
         passing(self, &self.shortlist)
     }
 
-    /// The target's partners or, with no target, the shortlist in every role.
+    /// The target's partners or, with no target, the shortlist in the roles that suit each feature's direction.
     fn pool(&mut self, base: &Node, fisher: &mut FisherCache) -> Vec<Pick> {
         let partners = if base.picks.is_empty() { Vec::new() } else { self.screen(base, fisher) };
         let mut pool: Vec<Pick> = partners.into_iter().map(|(pick, ..)| pick).collect();
-        for (row, role) in (0..self.shortlist.len()).flat_map(|row| Role::ALL.map(|role| (row, role))) {
-            if let Some(pick) = self.scanner.admit(base, &self.shortlist, row, role) {
-                let places =
-                    if self.bonus(&[pick]) > 0.0 { FAVOURED_PLACES } else { usize::from(base.picks.is_empty()) };
+        let (goal, classes) = (self.scanner.goal, self.scanner.goal.classes());
+        for row in 0..self.shortlist.len() {
+            let against = table(goal.tally(self.shortlist.row(row)), classes).balanced_accuracy() < 0.5;
+            for pick in Role::ALL.into_iter().filter_map(|role| self.scanner.admit(base, &self.shortlist, row, role)) {
+                let suits = base.picks.is_empty() && against == (pick.role == Role::Difference);
+                let places = if self.bonus(&[pick]) > 0.0 { FAVOURED_PLACES } else { usize::from(suits) };
                 pool.extend(std::iter::repeat_n(pick, places));
             }
         }
