@@ -138,6 +138,7 @@ pub struct Significance {
     pub p: Vec<f64>,
     /// For each sign, how many sets a permutation puts at or past each bin of NES, on average.
     by_chance: [Vec<f32>; 2],
+    permutations: f64,
 }
 
 fn side(score: f64) -> usize {
@@ -177,6 +178,7 @@ impl Significance {
             nes: scores.iter().zip(&scales).map(|(&score, scales)| score * scales[side(score)]).collect(),
             p: (0..scores.len()).map(p).collect(),
             by_chance: counts.map(tails),
+            permutations,
         }
     }
 
@@ -194,13 +196,15 @@ impl Significance {
 }
 
 /// The q-values of one family of tests: both signs of every phenotype. With an FDR for each sign and phenotype, each
-/// is another chance for noise to pass.
+/// is another chance for noise to pass. As in a p-value, the real score counts as one permuted score, so no q is 0.
 pub fn pooled_q(phenotypes: &[&Significance]) -> Vec<Vec<f64>> {
     let sizes = sorted_sizes(phenotypes.iter().flat_map(|phenotype| &phenotype.nes));
+    let own = phenotypes.first().map_or(0.0, |phenotype| 1.0 / phenotype.permutations);
     let mut least = 1.0f64;
     let step = |(weaker, &size): (usize, &f64)| {
         let tails = phenotypes.iter().flat_map(|phenotype| &phenotype.by_chance);
-        least = least.min(tails.map(|tail| f64::from(tail[bin(size)])).sum::<f64>() / (sizes.len() - weaker) as f64);
+        let expected = own + tails.map(|tail| f64::from(tail[bin(size)])).sum::<f64>();
+        least = least.min(expected / (sizes.len() - weaker) as f64);
         least
     };
     let q: Vec<f64> = sizes.iter().enumerate().map(step).collect();

@@ -85,7 +85,7 @@ fn gsea_finds_the_planted_sets_and_is_silent_on_shuffled_samples() {
     let table = lab.csv(&lab.run("gsea", &[]), "gsea.csv");
     for (set, sign) in [("SIMULATED_GROWTH", 1.0), ("SIMULATED_DRUG_EFFLUX", -1.0)] {
         let row = table.find(&[("gene_set", set), ("component", "PC1")]);
-        assert!(row.number("q") < 0.05 && row.number("nes") * sign > 0.0);
+        assert!((1e-5..0.05).contains(&row.number("q")) && row.number("nes") * sign > 0.0);
         let genes = lab.csv(&lab.run("gene-set", &[("set-name", set)]), "gene_set.csv");
         let edge: Vec<&str> =
             genes.records().filter(|gene| gene.text("leading_edge") == "yes").map(|gene| gene.text("gene")).collect();

@@ -32,7 +32,7 @@ pub enum Scope {
 
 impl Choice for Scope {
     const OPTIONS: &'static [(Self, &'static str, &'static str)] = &[
-        (Self::Auto, "auto", "Mutations, or all if there are none"),
+        (Self::Auto, "auto", "Automatic"),
         (Self::Only(Assay::Mutation), "mutation", "Mutations"),
         (Self::Only(Assay::Expression), "expression", "Expression"),
         (Self::Only(Assay::CopyNumber), "copy-number", "Copy number"),

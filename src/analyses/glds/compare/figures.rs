@@ -56,7 +56,7 @@ impl Rows<'_> {
         let mark = |plot: Plot, &model: &usize| {
             let points = self.marks(model).map(|(row, detail, point)| Point {
                 x: strength(detail.association.p),
-                y: row,
+                y: row + 0.6 * ((model as f64 + 0.5) / models.len() as f64 - 0.5),
                 shape: shape(detail.association.effect),
                 ..point
             });
