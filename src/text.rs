@@ -44,3 +44,8 @@ pub fn list(names: &[impl AsRef<str>], most: usize) -> String {
         _ => shown.concat(),
     }
 }
+
+/// `Drugs left out: 3 (a, b and c).`, if there are any.
+pub fn listed(what: &str, names: &[impl AsRef<str>]) -> Option<String> {
+    (!names.is_empty()).then(|| format!("{what}: {} ({}).", count(names.len()), list(names, 5)))
+}

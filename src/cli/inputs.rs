@@ -12,7 +12,7 @@ use crate::analyses::load::{Card, InputFile, Inputs, Loaded, MATCH_COMMAND, load
 use crate::analyses::{Analysis, Session};
 use crate::cohort::Choices;
 use crate::read::{Options, Role};
-use crate::settings::{Choice, Fields};
+use crate::settings::{Choice, Fields, Settings};
 use crate::{Result, fail, text};
 
 /// The flag for each role, that for the second cohort, and what the file is.
@@ -113,7 +113,7 @@ pub fn inspect(session: &Session, arguments: &ArgMatches) -> Result<()> {
         output::print(matching);
         let folder = arguments.get_one::<PathBuf>("out").map(|path| output::Folder::new(session, path, false));
         folder.map_or(Ok(()), |mut folder| folder.add(MATCH_COMMAND, matching))?;
-    } else if let Some(error) = loaded.study.err().filter(|_| inputs.settings.iter().next().is_some()) {
+    } else if let Some(error) = loaded.study.err().filter(|_| inputs.settings != Settings::default()) {
         return Err(error);
     }
     let mut unread = loaded.cards.into_iter().map(|card| card.summary).filter(|summary| summary.description.is_empty());

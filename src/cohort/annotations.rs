@@ -115,7 +115,7 @@ pub(super) fn unknown(wanted: &str, headers: &[String]) -> String {
 
 /// Labels that differ only in case, or in a space for an underscore, are one, spelt as the first of them.
 pub(super) fn same_label(text: &str) -> String {
-    text.to_lowercase().replace('_', " ")
+    text.trim_end_matches('.').to_lowercase().replace('_', " ")
 }
 
 fn factor(texts: &[&String]) -> Factor {

@@ -1,9 +1,10 @@
 //! What a feature file measures, and which kind of values it has.
 
 use super::symbols::feature_names;
-use super::{File, directory, listed};
+use super::{File, directory};
 use crate::data::{Assay, Factor, Kind};
 use crate::read::{Blanks, Labels, Spread, hints, limits};
+use crate::text::listed;
 use crate::{Result, fail};
 
 /// A label with more levels than this is free text.

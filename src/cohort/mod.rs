@@ -81,12 +81,6 @@ impl Fields for Choices {
     }
 }
 
-/// "{what}: 3 (A, B and C).", if there are any.
-fn listed(what: &str, names: &[impl AsRef<str>]) -> Option<String> {
-    (!names.is_empty())
-        .then(|| format!("{what}: {} ({}).", crate::text::count(names.len()), crate::text::list(names, 5)))
-}
-
 /// Gives a name that occurs more than once its id, or else a number, in brackets.
 fn distinct(names: &[String], ids: Option<&[String]>) -> Vec<String> {
     let mut counts = rustc_hash::FxHashMap::<&str, (usize, usize)>::default();

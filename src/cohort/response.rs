@@ -4,12 +4,14 @@ use nalgebra::DMatrix;
 use rustc_hash::FxHashMap;
 
 use super::phenotype::Phenotype;
-use super::{File, directory, distinct, listed};
+use super::{File, directory, distinct};
+use crate::data::names::fold;
 use crate::data::{Direction, Screen};
 use crate::read::hints::{self, Measure};
 use crate::read::{Axis, Format, Labels, Orientation, Scale, Shape, Spread, headers, limits};
 use crate::settings::Choice;
 use crate::stats::summary::{extent, quantiles};
+use crate::text::listed;
 use crate::{Result, fail, text};
 
 pub struct Responses {
@@ -83,6 +85,17 @@ impl Responses {
             fail!(
                 "It has values as low as {}, which have no log. They may be logs already.",
                 text::number(spread.least.into())
+            );
+        }
+        let is_concentration = measure.as_ref().is_some_and(|measure| measure.concentration);
+        if is_concentration
+            && file.options.scale.is_none()
+            && spread.least < 0.0
+            && spread.most.max(-spread.least) > 90.0
+        {
+            let (least, most) = (text::number(spread.least.into()), text::number(spread.most.into()));
+            fail!(
+                "Values from {least} to {most} are neither concentrations nor their logs. Blank any that stand for a gap, or choose the scale."
             );
         }
         self.fill(file, merged);
@@ -231,6 +244,8 @@ impl Responses {
                 select(drugs, &is_piled),
             ),
             ("Drugs that share a name, kept apart", select(drugs, &|drug| drugs[drug] != self.drugs.names[drug])),
+            ("Drugs whose names differ only in case or punctuation, kept apart", look_alikes(&self.drugs.names)),
+            ("Samples whose names differ only in case or punctuation, kept apart", look_alikes(&self.samples.names)),
             (
                 "Samples that share a name, kept apart",
                 select(samples, &|sample| samples[sample] != self.samples.names[sample]),
@@ -238,6 +253,12 @@ impl Responses {
         ];
         self.notes.extend(notes.iter().filter_map(|(what, names)| listed(what, names)));
     }
+}
+
+fn look_alikes(names: &[String]) -> Vec<String> {
+    let mut firsts = FxHashMap::default();
+    let alike = names.iter().map(|name| (*firsts.entry(fold(name)).or_insert(name), name));
+    alike.filter(|(first, name)| first != name).map(|(first, name)| format!("{first} / {name}")).collect()
 }
 
 /// Rows with the same name and id are repeats of one sample. Also returns where each row went.

@@ -1,7 +1,8 @@
 //! The names of a file's features: gene symbols where it has them, mended and made distinct.
 
-use super::{File, distinct, listed};
+use super::{File, distinct};
 use crate::read::{Format, headers};
+use crate::text::listed;
 
 pub(super) fn feature_names(file: &File, notes: &mut Vec<String>) -> Vec<String> {
     let axis = file.items();

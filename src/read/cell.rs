@@ -43,8 +43,22 @@ const MISSING: [&str; 22] = [
     "\\n",
 ];
 const SPREADSHEET_ERRORS: [&str; 7] = ["#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"];
-const NO: [&str; 11] =
-    ["wt", "wild type", "wild-type", "wildtype", "wild_type", "false", "no", "n", "neg", "negative", "absent"];
+const NO: [&str; 14] = [
+    "wt",
+    "wild type",
+    "wild-type",
+    "wildtype",
+    "wild_type",
+    "false",
+    "no",
+    "n",
+    "neg",
+    "negative",
+    "absent",
+    "no mutation",
+    "unmutated",
+    "not detected",
+];
 const YES: [&str; 11] = ["mut", "mt", "mutant", "mutated", "altered", "true", "yes", "y", "pos", "positive", "present"];
 
 fn among(words: &[&str], text: &str) -> bool {
@@ -54,8 +68,9 @@ fn among(words: &[&str], text: &str) -> bool {
 /// Without the spaces around it, or quotes that a space kept the splitter from seeing.
 pub fn text(bytes: &[u8]) -> Cow<'_, str> {
     fn bare(text: &str) -> &str {
-        let text =
-            text.trim_matches(|letter: char| letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{200b}'));
+        let text = text.trim_matches(|letter: char| {
+            letter.is_whitespace() || letter.is_control() || matches!(letter, '\u{feff}' | '\u{200b}')
+        });
         text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).map_or(text, str::trim)
     }
     match String::from_utf8_lossy(bytes) {

@@ -76,6 +76,11 @@ impl<'a> Columns<'a> {
         3 * self.distinct(column) <= 2 * self.counts[column].known
     }
 
+    /// Also true of the samples in a long table so large that its first rows hold little more than one drug.
+    pub fn recurs(&self, column: usize) -> bool {
+        self.repeats(column) || self.distinct(column) + 50 <= self.counts[column].known
+    }
+
     /// Whether the same `key` always stands beside the same `other`, as a sample does beside its tissue.
     pub fn determines(&self, key: usize, other: usize) -> bool {
         let mut seen = FxHashMap::default();

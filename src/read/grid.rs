@@ -2,7 +2,7 @@
 
 use super::cell::Cell;
 use super::rows::{Rows, Tally};
-use super::{Axis, Content, Layout, Role, Spread, Tile, cell, limits, variants};
+use super::{Axis, Content, Layout, Role, Shape, Spread, Tile, cell, limits, variants};
 use crate::{Error, Result};
 
 /// About how many values are held before they leave as tiles.
@@ -130,6 +130,9 @@ impl Values {
                 self.has_changes = true;
                 Some((self.sites.len() > before).into())
             }
+            Cell::Text if layout.role == Role::Response && layout.shape == Shape::Long => {
+                responds(&cell::text(bytes)).map(f64::from)
+            }
             _ => None,
         }
     }
@@ -141,6 +144,15 @@ impl Values {
             self.silent.note("Silent variants, left out"),
         ];
         notes.into_iter().flatten()
+    }
+}
+
+/// The plainest words for a class of response.
+fn responds(text: &str) -> Option<bool> {
+    match crate::data::names::fold(text).as_str() {
+        "sensitive" | "responder" => Some(true),
+        "resistant" | "insensitive" | "nonresponder" => Some(false),
+        _ => None,
     }
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cell::{self, Cell};
 use super::rows::{Dialect, Rows};
-use super::{Decimal, Input, Separator, first_bytes};
+use super::{Decimal, Input, Separator, first_bytes, headers};
 use crate::settings::Choice;
 use crate::{Result, fail};
 
@@ -43,6 +43,16 @@ impl Row {
 
     fn numbers(&self) -> impl Iterator<Item = f64> {
         self.cells.iter().filter_map(|text| cell::number(text, Decimal::Point).or(cell::number(text, Decimal::Comma)))
+    }
+
+    /// Whether this is a better header than the row above it, which may be "Date,2024" or a row of group titles.
+    fn outranks(&self, above: &Self, below: &Self) -> bool {
+        let is_word = |text: &String| Cell::of(text, Decimal::Point) == Cell::Text && !cell::is_spoilt_number(text);
+        let known = |row: &Self| row.cells.iter().take(50).filter(|text| headers::is_known(text)).count();
+        let is_fuller = above.filled() + usize::from(above.cell(0).is_empty()) < self.filled();
+        let heads_numbers = || below.numbers().next().is_some() && known(self) >= known(above);
+        self.cells.iter().filter(|text| !text.is_empty()).all(is_word)
+            && (is_fuller && (known(self) > known(above) || heads_numbers()) || known(above) == 0 && known(self) >= 2)
     }
 
     pub fn is_mostly_fractions(&self) -> bool {
@@ -103,15 +113,7 @@ impl Head {
             |row: &Row| width == 2 && row.filled() == 1 && (row.width() == 2 || row.cells.len() == 1);
         let first = self.rows.iter().position(|row| !is_comment(row) && (spans(row) || heads_one_column(row)));
         let mut index = first.unwrap_or(0);
-        // A line such as "Date,2024" above a narrow table spans it too, but the row below is a better header.
-        while let [row, next, _, ..] = &self.rows[index..] {
-            let is_text = |text: &String| Cell::of(text, Decimal::Point) == Cell::Text && !cell::is_spoilt_number(text);
-            let all_words = next.cells.iter().filter(|text| !text.is_empty()).all(is_text);
-            let lacks_only_corner = row.cell(0).is_empty() && row.filled() + 1 == next.filled();
-            let is_poorer = row.filled() < next.filled() || row.filled() < width && row.width() <= next.width();
-            if !(all_words && is_poorer && !lacks_only_corner && row.width() <= 8 || !spans(row) && is_comment(next)) {
-                break;
-            }
+        while matches!(&self.rows[index..], [row, next, below, ..] if next.outranks(row, below)) {
             index += 1;
         }
         let above = index.checked_sub(1).filter(|&above| is_comment(&self.rows[above]) && spans(&self.rows[above]));

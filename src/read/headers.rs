@@ -13,7 +13,7 @@ pub const SAMPLE: Headers = Headers(
      patientid patient",
 );
 /// Ids that tell apart two samples of one name.
-pub const SAMPLE_ID: Headers = Headers("cosmicid cosmicidentifier sangermodelid masterccclid mastercclid");
+pub const SAMPLE_ID: Headers = Headers("cosmicid cosmicidentifier sangermodelid mastercclid");
 /// Further names of a sample, beside those in [`SAMPLE`].
 pub const SAMPLE_ALIAS: Headers = Headers("name id broadid cclename ccleid rrid arxspanid");
 pub const SYNONYMS: Headers = Headers("synonyms synonym aliases alias celllinealiases compoundbrandname brandname");
@@ -25,7 +25,7 @@ pub const DRUG: Headers = Headers(
     "drugname drug compound compoundname cpdname compoundcodeorgenericname drugs treatment treatmentname agent \
      inhibitor pertiname entitystableid",
 );
-pub const DRUG_ID: Headers = Headers("columnname drugid compoundid mastercpdid broadid broadcpdid treatmentid ids");
+pub const DRUG_ID: Headers = Headers("columnname drugid compoundid mastercpdid broadid broadcpdid  treatmentid");
 pub const TARGET: Headers =
     Headers("target targets putativetarget genesymbolofproteintarget drugtarget drugtargets targetgene targetgenes");
 pub const MECHANISM: Headers = Headers(
@@ -48,7 +48,7 @@ pub const DOSE: Headers = Headers("dose doseum concentration concentrationum con
 /// Columns that describe a row of a matrix, although they may hold numbers.
 const DESCRIPTIVE: Headers = Headers(
     "description chr chrom chromosome numchr txstart txend start end startposition endposition position strand length \
-     locusid cytoband age sex gender stage grade batch msifactor mediafactor",
+     locusid cytoband age sex gender stage grade batch plate rep replicate msifactor mediafactor",
 );
 
 impl Headers {
@@ -76,6 +76,10 @@ impl Headers {
 /// Whether a column with this header names or describes its row, whatever its cells look like.
 pub fn describes_row(header: &str) -> bool {
     let folded = fold(header);
-    let lists = [SAMPLE, SAMPLE_ID, SAMPLE_ALIAS, SYNONYMS, TISSUE, DRUG_ID, TARGET, GENE, GENE_ID, DESCRIPTIVE];
+    let lists = [SAMPLE, SAMPLE_ID, SAMPLE_ALIAS, TISSUE, DRUG_ID, GENE_ID, DESCRIPTIVE];
     lists.iter().any(|list| list.rank_folded(&folded).is_some())
+}
+
+pub fn is_known(header: &str) -> bool {
+    describes_row(header) || [DRUG, TARGET, MECHANISM, GENE, CHANGE, VALUE].iter().any(|list| list.has(header))
 }

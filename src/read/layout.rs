@@ -60,6 +60,7 @@ pub enum Format {
     DepMapDrugs,
     Treatments,
     GdscTools,
+    GdscLines,
     Gct,
     Maf,
     Unknown,
@@ -82,6 +83,7 @@ impl Format {
             (Self::CtrpCurves, has("areaundercurve")),
             (Self::Treatments, has("entitystableid")),
             (Self::GdscTools, has("cosmicid") && (has("tissuefactor") || has("msifactor"))),
+            (Self::GdscLines, has("samplename cosmicidentifier")),
             (Self::Maf, has("hugosymbol variantclassification") && headers::SAMPLE.find(header).is_some()),
             (Self::DepMapDrugs, depmap(header, row_names) || depmap(row_names, header)),
         ];
@@ -97,6 +99,7 @@ impl Format {
             Self::DepMapDrugs => "DepMap drug matrix",
             Self::Treatments => "cBioPortal generic assay",
             Self::GdscTools => "gdsctools features",
+            Self::GdscLines => "GDSC cell lines",
             Self::Gct => "GCT matrix",
             Self::Maf => "MAF mutation list",
             Self::Unknown => return None,

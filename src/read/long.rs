@@ -6,6 +6,7 @@ use super::grid::{Grid, Values, check_size, not_a_number};
 use super::headers::{self, Headers};
 use super::rows::{Rows, Skipped};
 use super::{Axis, Content, Layout, Role, Tile, cell, limits};
+use crate::data::names::fold;
 use crate::{Result, text};
 
 pub(super) fn read(mut rows: Rows, layout: &Layout, store: &mut dyn FnMut(Tile)) -> Result<Content> {
@@ -42,7 +43,7 @@ pub(super) fn read(mut rows: Rows, layout: &Layout, store: &mut dyn FnMut(Tile))
         grid.push(&row, [])?;
     }
 
-    let mut notes: Vec<String> = pairs.skipped.notes().chain(values.notes()).collect();
+    let mut notes: Vec<String> = pairs.notes().chain(values.notes()).collect();
     if let Some(dose) = headers::DOSE.find(&layout.header).filter(|_| !repeats.is_empty()) {
         let dose = &layout.header[dose];
         notes.push(format!(
@@ -62,7 +63,7 @@ pub(super) fn read(mut rows: Rows, layout: &Layout, store: &mut dyn FnMut(Tile))
 pub(super) struct Pairs {
     pub items: Register,
     pub samples: Register,
-    pub skipped: Skipped,
+    skipped: Skipped,
     count: u64,
 }
 
@@ -76,6 +77,11 @@ impl Pairs {
         };
         let samples = Register::new(layout, layout.names, Some(headers::SAMPLE_ID), &of_samples);
         Self { items, samples, skipped: Skipped::default(), count: 0 }
+    }
+
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        let respelt = [&self.samples.respelt[..], &self.items.respelt].concat();
+        self.skipped.notes().chain(text::listed("Names spelt in two ways, read as one", &respelt))
     }
 
     /// Moves to the next row, and gives its item and its sample.
@@ -97,12 +103,15 @@ impl Pairs {
 }
 
 /// The distinct names in one column. One name under two ids is two entries.
+#[derive(Default)]
 pub(super) struct Register {
     pub axis: Axis,
     column: usize,
     id: Option<usize>,
     labels: Vec<usize>,
-    numbers: FxHashMap<String, u32>,
+    spelt: FxHashMap<String, u32>,
+    loosely: FxHashMap<String, u32>,
+    respelt: Vec<String>,
     key: String,
 }
 
@@ -114,21 +123,31 @@ impl Register {
         let labels: Vec<usize> = (0..header.len()).filter(is_free).filter(describes).collect();
         let id = id.and_then(|headers| headers.find(header)).filter(is_free);
         let axis = Axis::described_by(header, column, &labels);
-        Self { axis, column, id, labels, numbers: FxHashMap::default(), key: String::new() }
+        Self { axis, column, id, labels, ..Self::default() }
     }
 
     fn enter(&mut self, rows: &Rows, layout: &Layout) -> u32 {
         let (name, id) = (rows.text(self.column), self.id.map(|id| rows.text(id)).unwrap_or_default());
+        let id = if cell::is_missing(&id) { "" } else { id.trim_end_matches(".0") };
         self.key.clear();
-        self.key.extend([&name, "\n", id.trim_end_matches(".0")]);
-        if let Some(&number) = self.numbers.get(&self.key) {
+        self.key.extend([&name, "\n", id]);
+        if let Some(&number) = self.spelt.get(&self.key) {
             return number;
         }
-        self.numbers.insert(self.key.clone(), self.axis.len() as u32);
-        self.axis.names.push(name.into());
-        for (labels, &column) in self.axis.labels.iter_mut().zip(&self.labels) {
-            labels.push(&rows.text(column), layout.decimal);
+        // An id vouches for any spelling. Without one, only case may differ: KM-H2 is not KMH-2.
+        let (next, lower) = (self.axis.len() as u32, name.to_lowercase());
+        let loose = if id.is_empty() { lower.clone() } else { format!("{}\n{id}", fold(&name)) };
+        let number = *self.loosely.entry(loose).or_insert(next);
+        self.loosely.entry(lower).or_insert(number);
+        self.spelt.insert(self.key.clone(), number);
+        if number == next {
+            self.axis.names.push(name.into());
+            for (labels, &column) in self.axis.labels.iter_mut().zip(&self.labels) {
+                labels.push(&rows.text(column), layout.decimal);
+            }
+        } else if name != self.axis.names[number as usize] {
+            self.respelt.push(format!("{name} as {}", self.axis.names[number as usize]));
         }
-        self.axis.len() as u32 - 1
+        number
     }
 }

@@ -6,6 +6,7 @@
 
 pub mod archive;
 pub mod cell;
+mod clues;
 mod columns;
 mod content;
 mod genes;
@@ -19,6 +20,7 @@ mod long;
 mod mutations;
 mod options;
 mod recognise;
+mod roles;
 mod rows;
 mod stream;
 mod table;

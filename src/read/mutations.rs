@@ -39,8 +39,7 @@ pub(super) fn read(mut rows: Rows, layout: &Layout, store: &mut dyn FnMut(Tile))
         variants.iter().for_each(|(sample, _)| row[*sample] = 1.0);
         grid.push(&row, variants.into_iter().filter(|(_, site)| !site.is_empty()))?;
     }
-    let mut notes: Vec<String> =
-        pairs.skipped.notes().chain(silent.note("Silent and non-coding variants, left out")).collect();
+    let mut notes: Vec<String> = pairs.notes().chain(silent.note("Silent and non-coding variants, left out")).collect();
     notes.push("A sample that is not in this list counts as not sequenced, and never as wild type.".into());
     Ok(Content { notes, has_changes: true, ..grid.finish(pairs.items.axis, pairs.samples.axis) })
 }

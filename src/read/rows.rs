@@ -8,7 +8,7 @@ use csv::{ByteRecord, ReaderBuilder, Terminator};
 use serde::{Deserialize, Serialize};
 
 use super::stream::Gauge;
-use super::{Input, Layout, Separator, cell};
+use super::{Input, Layout, Separator, Shape, cell};
 use crate::{Error, Result, fail};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -84,7 +84,7 @@ impl<'a> Rows<'a> {
                 skipped.remarks.add(self.line);
             } else if is_total(&name) || is_total(&first) {
                 skipped.totals.add(self.line);
-            } else if cell::is_nameless(&name) {
+            } else if cell::is_nameless(&name) && layout.shape != Shape::Table {
                 skipped.nameless.add(self.line);
             } else if (layout.header.len()..self.cells.len()).any(|column| !self.text(column).is_empty()) {
                 return Err(self.wrong_width(layout));

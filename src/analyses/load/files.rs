@@ -39,7 +39,9 @@ pub(super) async fn read<'a>(job: &Job, inputs: &'a [InputFile]) -> Result<Vec<W
             .iter_mut()
             .filter(main)
             .filter(|work| work.recognised.as_ref().is_some_and(|found| found.1.may_be_response));
-        if let Some(work) = candidates.min_by_key(|work| work.input.file.size) {
+        if let Some(work) =
+            candidates.min_by_key(|work| work.input.file.size).filter(|work| work.input.file.size < 50_000_000)
+        {
             work.options.role = Some(Role::Response);
             work.recognise(job).await?;
         }

@@ -71,7 +71,10 @@ pub struct CardSummary {
 impl Loaded {
     /// The study, unless any file has a problem.
     pub fn into_study(self) -> Result<Study> {
-        self.cards.into_iter().find_map(|card| card.summary.problem).map_or(self.study, Err)
+        let problems =
+            self.cards.into_iter().filter_map(|card| Some((card.summary.problem?, card.summary.description)));
+        // A file that could not be read at all is often why another finds no match.
+        problems.min_by_key(|(_, description)| !description.is_empty()).map_or(self.study, |(problem, _)| Err(problem))
     }
 }
 

@@ -230,6 +230,8 @@ impl<'a> Report<'a> {
             let (tissues, known) =
                 (counted(tissue.levels.len(), "tissue"), counted(tissue.codes.iter().flatten().count(), "sample"));
             self.findings.text(format!("Tissue comes from \"{column}\": {tissues}, known for {known}."));
+        } else if !second && !assembly.annotations.columns.is_empty() && self.choices.restrict.is_empty() {
+            self.findings.text("No annotation gives two or more tissues. If one does, choose it (--tissue-column).");
         }
     }
 

@@ -1,0 +1,71 @@
+//! What a table holds, when the user has not said.
+
+use rustc_hash::FxHashSet;
+
+use super::clues::Clues;
+use super::headers::{DRUG, GENE, GENE_ID, MECHANISM, SAMPLE, SYNONYMS, TARGET, TISSUE};
+use super::{Format, Role, Shape, hints};
+
+impl Clues<'_> {
+    /// With true if the file might be the response instead.
+    pub(super) fn role(&self, format: Format) -> (Role, bool) {
+        match format {
+            Format::DepMapDrugs => (Role::Response, false),
+            Format::GdscLines => (Role::Samples, false),
+            Format::Gct => self.role_of_table(format),
+            _ => self.role_of_list().map_or_else(|| self.role_of_table(format), |role| (role, false)),
+        }
+    }
+
+    fn role_of_list(&self) -> Option<Role> {
+        let (shape, (sample, item)) = self.list_shape().zip(self.pair)?;
+        let (header, items) =
+            (&self.columns.header[item], self.columns.cells(item).map(String::from).collect::<Vec<_>>());
+        if GENE.has(header) || GENE_ID.has(header) || hints::look_like_genes(&items) {
+            return Some(Role::Features);
+        }
+        // A sample table may say which treatment each patient had.
+        let describes_samples = self.has(TISSUE) && self.value_column().is_none() && !self.columns.recurs(sample);
+        let is_named_as_assay = hints::assay(self.file_name).is_some() && !hints::suggests_response(self.file_name);
+        let role = if is_named_as_assay && !DRUG.has(header) { Role::Features } else { Role::Response };
+        (shape == Shape::Long && !describes_samples).then_some(role)
+    }
+
+    fn role_of_table(&self, format: Format) -> (Role, bool) {
+        let (columns, header) = (self.columns, &self.columns.header);
+        let measured: Vec<String> = self.measured.iter().map(|&column| header[column].clone()).collect();
+        let labels = columns.all().filter(|&column| columns.is_label(column) && Some(column) != self.names).count();
+        let mostly_text = measured.len() <= labels && format != Format::Gct;
+        let about_drugs = self.has(TARGET) || self.has(MECHANISM) || self.has(DRUG) && self.has(SYNONYMS);
+        if mostly_text && labels > 0 && about_drugs && !self.has(SAMPLE) {
+            return (Role::Drugs, false);
+        }
+        let across: FxHashSet<&String> = measured.iter().collect();
+        if measured.len() > 1 && self.row_names.len() > 1 && self.row_names.iter().all(|name| across.contains(name)) {
+            return (Role::Related, false);
+        }
+
+        let corner = self.names.map_or("", |column| &header[column]);
+        if GENE.has(corner) || hints::look_like_genes(&measured) || hints::look_like_genes(&self.row_names) {
+            return (Role::Features, false);
+        }
+        let is_named_as_assay = hints::assay(self.file_name).is_some();
+        let rows_are_drugs =
+            hints::look_like_drugs(&self.row_names) || DRUG.has(corner) && format != Format::Treatments;
+        let names_drugs = hints::look_like_drugs(&measured) || rows_are_drugs && !measured.is_empty();
+        let names_a_measure =
+            measured.len() <= 3 && labels <= 2 && header.iter().take(5).any(|name| hints::suggests_response(name));
+        let is_named_as_response =
+            hints::suggests_response(self.file_name) && !is_named_as_assay && (!mostly_text || header.len() == 2);
+        let is_one_line_of_text = columns.body.len() == 1 && header.len() > 4 && measured.is_empty();
+        if names_drugs || names_a_measure || is_named_as_response || is_one_line_of_text {
+            return (Role::Response, false);
+        }
+        if mostly_text && (measured.is_empty() || !is_named_as_assay) {
+            return (Role::Samples, header.len() == 2 && !self.has(TISSUE) && columns.distinct(1) == 2);
+        }
+        let is_graded = |&column: &usize| columns.distinct(column) > 5 || columns.has_fractions(column);
+        let could_be_screen = measured.len() <= 3 || self.measured.iter().take(50).any(is_graded);
+        (Role::Features, could_be_screen && measured.len() < 5000 && !is_named_as_assay && format == Format::Unknown)
+    }
+}
