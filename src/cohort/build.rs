@@ -151,7 +151,8 @@ impl Joined {
             self.outcomes.iter().map(|outcome| Some(cohort[outcome.position()?]? as u32)).collect();
         if positions.iter().all(Option::is_none) {
             self.problem = Some(Error::new(format!(
-                "None of its samples ({}) is in the cohort ({}). Add a sample table that has both kinds of name, or check its orientation.",
+                "None of its samples ({}) is in the cohort ({}). Add a sample table that has both kinds of \
+                 name, or check its orientation.",
                 text::list(&file.samples().names, 3),
                 text::list(&screen.samples, 3)
             )));

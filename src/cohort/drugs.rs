@@ -46,7 +46,8 @@ impl<'a> Drugs<'a> {
         for (entry, rows) in entries.iter_mut().zip(&groups) {
             entry.synonyms = rows.iter().flat_map(|&row| descriptions.synonyms(row)).collect();
         }
-        let id_columns = table.labels.iter().filter(|labels| headers::DRUG_ID.has(&labels.header));
+        let id_columns =
+            table.labels.iter().filter(|labels| headers::DRUG_ID.has(&labels.header) || labels.header == "IDs");
         let ids: FxHashMap<&str, usize> =
             id_columns.flat_map(|labels| labels.texts.iter().map(String::as_str).zip(0..)).collect();
         let mut outcomes = self.locate(&entries);

@@ -15,7 +15,7 @@ use crate::text::listed;
 use crate::{Result, fail, text};
 
 pub struct Responses {
-    /// All the file's samples and drugs, even those without a value. Its direction is a stand-in while `sensitive` is open.
+    /// Even the samples and drugs without a value. Its direction is a stand-in while `sensitive` is open.
     pub screen: Screen,
     /// The names and labels that the file gives them.
     pub samples: Axis,
@@ -95,7 +95,8 @@ impl Responses {
         {
             let (least, most) = (text::number(spread.least.into()), text::number(spread.most.into()));
             fail!(
-                "Values from {least} to {most} are neither concentrations nor their logs. Blank any that stand for a gap, or choose the scale."
+                "Values from {least} to {most} are neither concentrations nor their logs. Blank any that stand for \
+                 a gap, or choose the scale."
             );
         }
         self.fill(file, merged);

@@ -5,12 +5,17 @@ pub fn fold(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-/// The position of the name spelt as `wanted`, or else of the only one that folds like it.
+/// The position of the name spelt as `wanted`, or else of the only one that folds like it, with or without what
+/// follows it in brackets: `erlotinib` finds `ERLOTINIB (CTRP:52928)`.
 pub fn find(names: &[String], wanted: &str) -> Option<usize> {
     names.iter().position(|name| name == wanted).or_else(|| {
         let wanted = fold(wanted);
-        let mut alike = (0..names.len()).filter(|&index| fold(&names[index]) == wanted);
-        alike.next().filter(|_| alike.next().is_none())
+        let alike = |part: fn(&str) -> &str| -> Vec<usize> {
+            (0..names.len()).filter(|&index| fold(part(&names[index])) == wanted).collect()
+        };
+        let found = Some(alike(|name| name)).filter(|found| !found.is_empty());
+        let found = found.unwrap_or_else(|| alike(|name| name.split_once(" (").map_or(name, |(before, _)| before)));
+        (found.len() == 1).then(|| found[0])
     })
 }
 

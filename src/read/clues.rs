@@ -97,9 +97,7 @@ impl<'a> Clues<'a> {
             }
             Shape::Wide => {
                 let Some(names) = self.names else {
-                    fail!(
-                        "No column names the rows. Add one with the samples, drugs or genes, or choose it (name-column)."
-                    )
+                    fail!("No column names the rows. Add one, or choose it (name-column).")
                 };
                 let is_label = |&column: &usize| {
                     columns.is_label(column) && !has_text_rows || column < names && columns.is_counter(column)

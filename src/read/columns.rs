@@ -97,7 +97,12 @@ impl<'a> Columns<'a> {
     pub fn row_names(&self) -> Option<usize> {
         let first = self.all().find(|&column| !self.is_empty(column))?;
         let names = |&column: &usize| self.is_label(column) && !self.is_empty(column) && !self.repeats(column);
-        let other = || self.all().skip(first + 1).find(names);
+        let known = headers::SAMPLE.find(self.header.iter().take(200));
+        if headers::DEFAULT_ENTRY.find(self.header.iter().take(200)).is_some() && known.is_some() {
+            return known;
+        }
+        let other =
+            || known.filter(|known| *known > first && names(known)).or_else(|| self.all().skip(first + 1).find(names));
         let is_call = |text: &str| !matches!(Cell::of(text, Decimal::Point), Cell::Text | Cell::Number(3.0..));
         if self.has_fractions(first) {
             other()

@@ -18,16 +18,19 @@ pub const SAMPLE_ID: Headers = Headers("cosmicid cosmicidentifier sangermodelid 
 pub const SAMPLE_ALIAS: Headers = Headers("name id broadid cclename ccleid rrid arxspanid");
 pub const SYNONYMS: Headers = Headers("synonyms synonym aliases alias celllinealiases compoundbrandname brandname");
 pub const TISSUE: Headers = Headers(
-    "tissue oncotreelineage lineage siteprimary primarysite ccleprimarysite primarytissue tissuefactor tissuetype \
-     tissueid tissueoforigin gdsctissuedescriptor1 tissuegroup site cancertype tumortype tumourtype tcgadesc",
+    "tissue oncotreelineage lineage lineage1 siteprimary primarysite ccleprimarysite primarytissue \
+     tissuefactor tissuetype tissueid tissueoforigin gdsctissuedescriptor1 tissuegroup site cancertype \
+     tumortype tumourtype tcgadesc",
 );
 pub const DRUG: Headers = Headers(
     "drugname drug compound compoundname cpdname compoundcodeorgenericname drugs treatment treatmentname agent \
      inhibitor pertiname entitystableid",
 );
 pub const DRUG_ID: Headers = Headers("columnname drugid compoundid mastercpdid broadid broadcpdid  treatmentid");
-pub const TARGET: Headers =
-    Headers("target targets putativetarget genesymbolofproteintarget drugtarget drugtargets targetgene targetgenes");
+pub const TARGET: Headers = Headers(
+    "target targets putativetarget repurposingtarget genesymbolofproteintarget drugtarget drugtargets \
+     targetgene targetgenes",
+);
 pub const MECHANISM: Headers = Headers(
     "mechanism mechanismofaction moa targetpathway pathwayname pathway targetoractivityofcompound drugclass class",
 );
@@ -44,11 +47,13 @@ pub const CLASS: Headers = Headers(
 pub const VALUE: Headers = Headers(
     "value response status ismutated expression tpm fpkm copynumber cn beta score sensitivity phenotype outcome",
 );
+pub const DEFAULT_ENTRY: Headers = Headers("isdefaultentryformodel");
 pub const DOSE: Headers = Headers("dose doseum concentration concentrationum conc");
 /// Columns that describe a row of a matrix, although they may hold numbers.
 const DESCRIPTIVE: Headers = Headers(
     "description chr chrom chromosome numchr txstart txend start end startposition endposition position strand length \
-     locusid cytoband age sex gender stage grade batch plate rep replicate msifactor mediafactor",
+     locusid cytoband age sex gender stage grade batch plate rep replicate msifactor mediafactor \
+     isdefaultentryformodel isdefaultentryformc",
 );
 
 impl Headers {

@@ -38,12 +38,34 @@ pub struct Layout {
     pub(super) label_rows: usize,
     /// The rows of data that a GCT file states.
     pub(super) stated_rows: Option<usize>,
+    /// DepMap's column that marks which of a line's profiles stands for it.
+    pub(super) default_entry: Option<usize>,
     /// A sample table with a column for each sample.
     pub transposed: bool,
     pub keep_silent: bool,
 }
 
 impl Layout {
+    pub(super) fn blank(dialect: Dialect, keep_silent: bool) -> Self {
+        Self {
+            role: Role::Features,
+            shape: Shape::Lines,
+            dialect,
+            decimal: Decimal::Point,
+            header_line: 0,
+            header: Vec::new(),
+            names: 0,
+            items: 0,
+            values: 0,
+            labels: Vec::new(),
+            label_rows: 0,
+            stated_rows: None,
+            default_entry: None,
+            transposed: false,
+            keep_silent,
+        }
+    }
+
     pub fn separator(&self) -> super::Separator {
         self.dialect.separator
     }

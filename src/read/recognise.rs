@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::clues::Clues;
 use super::columns::Columns;
 use super::head::decimal_mark;
-use super::headers::{GENE, SAMPLE};
+use super::headers::{DEFAULT_ENTRY, GENE, SAMPLE};
+use super::roles::Likeness;
 use super::{Decimal, Format, Head, Layout, Options, Role, Shape, hints};
 use crate::{Result, fail};
 
@@ -13,8 +14,8 @@ use crate::{Result, fail};
 pub struct Recognised {
     pub layout: Layout,
     pub format: Format,
-    /// Nothing says what this matrix holds, so it may be the response if no other file is.
-    pub may_be_response: bool,
+    /// Set if it may be the response, should no other file be.
+    pub likeness: Option<Likeness>,
     pub notes: Vec<String>,
 }
 
@@ -26,28 +27,13 @@ pub fn recognise(head: &Head, file_name: &str, options: &Options) -> Result<Reco
         },
         None => head.header_row(),
     };
-    let mut layout = Layout {
-        role: Role::Features,
-        shape: Shape::Lines,
-        dialect: head.dialect,
-        decimal: Decimal::Point,
-        header_line: 0,
-        header: Vec::new(),
-        names: 0,
-        items: 0,
-        values: 0,
-        labels: Vec::new(),
-        label_rows: 0,
-        stated_rows: None,
-        transposed: false,
-        keep_silent: options.keep_silent,
-    };
+    let mut layout = Layout::blank(head.dialect, options.keep_silent);
     if let Some(role) = gene_role(head, file_name, options.role) {
         if let Some(column) = GENE.find(&head.rows[header_row].cells).filter(|_| role == Role::GeneList) {
             (layout.names, layout.header_line) = (column, head.rows[header_row].line);
         }
         let layout = Layout { role, ..layout };
-        return Ok(Recognised { layout, format: Format::Unknown, may_be_response: false, notes: Vec::new() });
+        return Ok(Recognised { layout, format: Format::Unknown, likeness: None, notes: Vec::new() });
     }
 
     let (top, body) = (&head.rows[header_row], &head.rows[header_row + 1..]);
@@ -62,7 +48,9 @@ pub fn recognise(head: &Head, file_name: &str, options: &Options) -> Result<Reco
         header.insert(0, String::new());
     }
     let cells = body.iter().flat_map(|row| row.cells.iter().skip(1).map(|cell| (row.line, cell.as_str())));
-    layout.decimal = options.decimal.map_or_else(|| decimal_mark(cells), Ok)?;
+    let decimal = options.decimal.map_or_else(|| decimal_mark(cells), Ok);
+    layout.decimal = decimal.clone().unwrap_or(Decimal::Point);
+    layout.default_entry = DEFAULT_ENTRY.find(header.iter().take(200));
     layout.header_line = top.line;
     let columns = Columns::new(header, body, layout.decimal);
     let clues = Clues::gather(&columns, file_name, options)?;
@@ -72,7 +60,7 @@ pub fn recognise(head: &Head, file_name: &str, options: &Options) -> Result<Reco
             "It names experiments and not cell lines. Add a ccl_name column, or use the CTRP matrix that DepMap offers."
         );
     }
-    let (role, may_be_response) = options.role.map_or_else(|| clues.role(format), |role| (role, false));
+    let (role, likeness) = options.role.map_or_else(|| clues.role(format), |role| (role, None));
     let mut notes = Vec::new();
     if head.lacks_corner(header_row) {
         notes.push(format!(
@@ -85,6 +73,9 @@ pub fn recognise(head: &Head, file_name: &str, options: &Options) -> Result<Reco
     }
     layout.role = role;
     clues.lay_out(&mut layout, options, &mut notes)?;
+    if layout.shape != Shape::Mutations && role != Role::Drugs {
+        decimal?;
+    }
     if head.is_gct() && layout.shape == Shape::Wide {
         let stated = |position: usize| head.rows[1].cell(position).parse::<usize>().ok();
         layout.labels = (1..=stated(2).unwrap_or(1).min(columns.header.len() - 1)).collect();
@@ -94,7 +85,7 @@ pub fn recognise(head: &Head, file_name: &str, options: &Options) -> Result<Reco
         layout.labels.push(columns.named(name)?);
     }
     layout.header = columns.header;
-    Ok(Recognised { layout, format, may_be_response, notes })
+    Ok(Recognised { layout, format, likeness, notes })
 }
 
 fn gene_role(head: &Head, file_name: &str, given: Option<Role>) -> Option<Role> {

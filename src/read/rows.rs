@@ -7,6 +7,7 @@ use std::rc::Rc;
 use csv::{ByteRecord, ReaderBuilder, Terminator};
 use serde::{Deserialize, Serialize};
 
+use super::cell::Cell;
 use super::stream::Gauge;
 use super::{Input, Layout, Separator, Shape, cell};
 use crate::{Error, Result, fail};
@@ -84,6 +85,11 @@ impl<'a> Rows<'a> {
                 skipped.remarks.add(self.line);
             } else if is_total(&name) || is_total(&first) {
                 skipped.totals.add(self.line);
+            } else if layout
+                .default_entry
+                .is_some_and(|column| Cell::of(&self.text(column), layout.decimal) == Cell::Call(false))
+            {
+                skipped.spare.add(self.line);
             } else if cell::is_nameless(&name) && layout.shape != Shape::Table {
                 skipped.nameless.add(self.line);
             } else if (layout.header.len()..self.cells.len()).any(|column| !self.text(column).is_empty()) {
@@ -155,6 +161,7 @@ impl Tally {
 pub struct Skipped {
     remarks: Tally,
     totals: Tally,
+    spare: Tally,
     pub nameless: Tally,
 }
 
@@ -163,6 +170,7 @@ impl Skipped {
         let notes = [
             self.remarks.note("Lines that hold no data, skipped"),
             self.totals.note("Rows of totals or averages, left out"),
+            self.spare.note("Rows that are not their model's default entry, left out"),
             self.nameless.note("Rows that lack a name, left out"),
         ];
         notes.into_iter().flatten()

@@ -1,5 +1,6 @@
 //! One sheet of an Excel workbook, as comma-separated text with a line for each row.
 
+use std::fmt::Write;
 use std::io::{Cursor, Read};
 
 use calamine::{Data, Reader, SheetVisible, Xls, Xlsx};
@@ -7,7 +8,7 @@ use zip::ZipArchive;
 
 use super::archive::{ZIP, damaged};
 use super::stream::unpacked;
-use super::{first_bytes, limits};
+use super::{Input, first_bytes, limits};
 use crate::data::names;
 use crate::{Error, Result, fail, text};
 
@@ -20,8 +21,32 @@ pub struct Sheet {
     pub text: Vec<u8>,
 }
 
-/// Row, column and text of each filled cell, row by row.
-type Cells = Vec<(u32, u32, String)>;
+/// The filled cells, with their texts in one string: a portal's workbook has millions.
+#[derive(Default)]
+struct Cells {
+    /// Row, column, and the start and end of the text.
+    places: Vec<[u32; 4]>,
+    text: String,
+}
+
+impl Cells {
+    fn add(&mut self, (row, column): (u32, u32), data: &Data) -> Result<()> {
+        let start = self.text.len();
+        // Writing to a string cannot fail.
+        let _ = match data {
+            Data::DateTime(date) if date.is_datetime() => {
+                let (year, month, day, ..) = date.to_ymd_hms_milli();
+                write!(self.text, "{year}-{month:02}-{day:02}")
+            }
+            Data::String(text) => self.text.write_str(&text.replace(['\r', '\n'], " ")),
+            _ => write!(self.text, "{data}"),
+        };
+        self.places
+            .extend(Some([row, column, start as u32, self.text.len() as u32]).filter(|_| self.text.len() > start));
+        limits::check(self.text.len() as u64 / limits::MEGABYTE, limits::WORKBOOK_MEGABYTES, "MB in one sheet")?;
+        limits::check(self.places.len() as u64, limits::TEXT_CELLS, "cells in one sheet")
+    }
+}
 
 enum Book {
     New(Box<Xlsx<Cursor<Vec<u8>>>>),
@@ -29,8 +54,8 @@ enum Book {
 }
 
 /// The sheet of this name, or else the first visible one that holds a table. `None` if this is no workbook.
-pub fn sheet(source: Box<dyn Read>, wanted: Option<&str>) -> Result<Option<Sheet>> {
-    let Some(mut book) = Book::open(source)? else { return Ok(None) };
+pub fn sheet(input: Input, wanted: Option<&str>) -> Result<Option<Sheet>> {
+    let Some(mut book) = Book::open(input.source)? else { return Ok(None) };
     let sheets = match &book {
         Book::New(book) => book.sheets_metadata().to_vec(),
         Book::Old(book) => book.sheets_metadata().to_vec(),
@@ -43,9 +68,10 @@ pub fn sheet(source: Box<dyn Read>, wanted: Option<&str>) -> Result<Option<Sheet
     };
     let mut chosen: Option<(usize, Cells)> = None;
     for index in candidates {
-        let cells = book.cells(&all[index])?;
-        let is_table = cells.iter().filter(|cell| cell.1 > cells[0].1).count() >= 3 && !is_about(&all[index]);
-        if is_table || chosen.as_ref().is_none_or(|(_, most)| cells.len() > most.len()) {
+        let cells = book.cells(&all[index], input.progress)?;
+        let rows = cells.places.chunk_by(|a, b| a[0] == b[0]);
+        let is_table = rows.filter(|row| row.len() > 1).count() > 1 && !is_about(&all[index]);
+        if is_table || chosen.as_ref().is_none_or(|(_, most)| cells.places.len() > most.places.len()) {
             chosen = Some((index, cells));
         }
         if is_table {
@@ -65,7 +91,7 @@ fn unreadable(error: impl std::fmt::Display) -> Error {
 }
 
 impl Book {
-    fn open(source: Box<dyn Read>) -> Result<Option<Self>> {
+    fn open(source: Box<dyn Read + '_>) -> Result<Option<Self>> {
         let mut source = unpacked(source)?;
         let mut bytes = first_bytes(&mut source, ZIP.len())?;
         if bytes != ZIP && bytes != OLE {
@@ -82,28 +108,28 @@ impl Book {
         Ok(Some(Self::New(Box::new(Xlsx::new(archive.into_inner()).map_err(unreadable)?))))
     }
 
-    fn cells(&mut self, sheet: &str) -> Result<Cells> {
-        let mut cells = Cells::new();
-        let mut add = |(row, column): (u32, u32), data: &Data| {
-            cells.extend(Some((row, column, spell(data))).filter(|cell| !cell.2.is_empty()));
-            limits::check(cells.len() as u64, limits::TEXT_CELLS, "cells in one sheet")
-        };
+    fn cells(&mut self, sheet: &str, progress: &dyn Fn(f64)) -> Result<Cells> {
+        let mut cells = Cells::default();
         match self {
             // Cell by cell, because one stray cell far from the table would make a dense range enormous.
             Self::New(book) => {
                 let mut reader = match book.worksheet_cells_reader(sheet) {
-                    Err(calamine::XlsxError::NotAWorksheet(_)) => return Ok(Cells::new()),
+                    Err(calamine::XlsxError::NotAWorksheet(_)) => return Ok(cells),
                     reader => reader.map_err(unreadable)?,
                 };
+                let last_row = f64::from(reader.dimensions().end.0.max(1));
                 while let Some(cell) = reader.next_cell().map_err(unreadable)? {
-                    add(cell.get_position(), &cell.get_value().clone().into())?;
+                    cells.add(cell.get_position(), &cell.get_value().clone().into())?;
+                    if cells.places.len() % 10_000 == 1 {
+                        progress((f64::from(cell.get_position().0) / last_row).min(1.0));
+                    }
                 }
             }
             Self::Old(book) => {
                 let range = book.worksheet_range(sheet).map_err(unreadable)?;
                 let (top, left) = range.start().unwrap_or_default();
                 for (row, column, data) in range.used_cells() {
-                    add((top + row as u32, left + column as u32), data)?;
+                    cells.add((top + row as u32, left + column as u32), data)?;
                 }
             }
         }
@@ -111,31 +137,20 @@ impl Book {
     }
 }
 
-fn spell(data: &Data) -> String {
-    match data {
-        Data::DateTime(date) if date.is_datetime() => {
-            let (year, month, day, ..) = date.to_ymd_hms_milli();
-            format!("{year}-{month:02}-{day:02}")
-        }
-        _ => data.to_string().replace(['\r', '\n'], " "),
-    }
-}
-
-fn as_text(mut cells: Cells) -> Result<Vec<u8>> {
-    if !cells.is_sorted_by_key(|cell| (cell.0, cell.1)) {
-        cells.sort_unstable();
-    }
-    let width = cells.iter().map(|cell| u64::from(cell.1) + 1).max().unwrap_or(0);
-    let height = cells.last().map_or(0, |cell| u64::from(cell.0) + 1);
-    let filled_rows = cells.chunk_by(|a, b| a.0 == b.0);
-    limits::check(width * filled_rows.clone().count() as u64 + height, limits::CELLS, "cells")?;
+fn as_text(Cells { mut places, text }: Cells) -> Result<Vec<u8>> {
+    places.sort_unstable();
+    let width = places.iter().map(|place| u64::from(place[1]) + 1).max().unwrap_or(0);
+    let height = places.last().map_or(0, |place| u64::from(place[0]) + 1);
+    let filled_rows = places.chunk_by(|a, b| a[0] == b[0]);
+    limits::check(width.max(height / 2), limits::FEATURES, "rows or columns")?;
+    limits::check(width * filled_rows.clone().count() as u64, limits::CELLS, "cells")?;
     let (mut writer, mut line) = (csv::WriterBuilder::new().flexible(true).from_writer(Vec::new()), 0);
     for row in filled_rows {
         let mut record = vec![""; width as usize];
-        row.iter().for_each(|(_, column, text)| record[*column as usize] = text);
-        (line..row[0].0).try_for_each(|_| writer.write_record([""])).map_err(unreadable)?;
+        row.iter().for_each(|&[_, column, start, end]| record[column as usize] = &text[start as usize..end as usize]);
+        (line..row[0][0]).try_for_each(|_| writer.write_record([""])).map_err(unreadable)?;
         writer.write_record(record).map_err(unreadable)?;
-        line = row[0].0.saturating_add(1);
+        line = row[0][0] + 1;
     }
     writer.into_inner().map_err(unreadable)
 }

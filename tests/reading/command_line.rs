@@ -30,9 +30,8 @@ fn inspect_prints_the_cards_and_the_matching() {
 
 #[test]
 fn flags_override_a_card() {
-    let (_, text) = run(
-        "inspect Model.csv CCLE_NP24_Drug_data.csv --set CCLE_NP24_Drug_data.csv:value-column=Amax --restrict tissue=skin",
-    );
+    let (_, text) = run("inspect Model.csv CCLE_NP24_Drug_data.csv --set CCLE_NP24_Drug_data.csv:value-column=Amax \
+         --restrict tissue=skin");
     assert_says(&text, "8 samples × 4 drugs, Amax");
     assert_says(&text, "The cohort has 3 samples");
     let mistakes = [

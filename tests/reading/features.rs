@@ -37,7 +37,8 @@ fn optional_columns_may_be_absent() {
 fn a_sample_missing_from_a_mutation_list_is_not_wild_type() {
     let lab = with(
         "m.csv",
-        "Hugo_Symbol,Tumor_Sample_Barcode,Protein_Change\nTP53,A1,p.R175H\nTP53,A1,p.R175H\nKRAS,C3,p.G12D\nKRAS,D4,wt\n",
+        "Hugo_Symbol,Tumor_Sample_Barcode,Protein_Change\nTP53,A1,p.R175H\nTP53,A1,p.R175H\n\
+         KRAS,C3,p.G12D\nKRAS,D4,wt\n",
     );
     assert_eq!(lab.feature_values(), ["1 NaN 0 0", "0 NaN 1 0"]);
     assert_eq!(lab.features()[0].sites, [("p.R175H".to_string(), vec![0])]);
@@ -141,4 +142,11 @@ fn genes_that_read_like_headers_stay_genes() {
         with("f.csv", "sample,IDS,gene,target,CEL\nA1,1,0,1,0\nB2,0,1,0,1\n").feature_names(),
         ["IDS", "gene", "target", "CEL"]
     );
+}
+
+#[test]
+fn depmap_profiles_that_are_not_the_default_are_left_out() {
+    let text = ",SequencingID,ModelID,IsDefaultEntryForModel,IsDefaultEntryForMC,TP53 (7157)\n\
+                0,CDS-a,A1,No,Yes,9.5\n1,CDS-b,A1,Yes,Yes,1.5\n2,CDS-c,B2,Yes,No,2.5\n";
+    assert_eq!(with("f.csv", text).feature_values(), ["1.5 2.5 NaN NaN"]);
 }

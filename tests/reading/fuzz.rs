@@ -75,9 +75,12 @@ fn is_sound(lab: &Lab, cohort: &Cohort) -> bool {
         && (0..cohort.samples).all(has_a_value)
 }
 
-fn survives(lab: &Lab) -> bool {
-    block_on(load(&lab.session.job, &lab.inputs))
-        .is_ok_and(|loaded| loaded.study.iter().all(|study| is_sound(lab, &study.main)))
+/// The Excel library may panic on a damaged workbook. That too must end on the file's card.
+fn survives(lab: &Lab, name: &str) -> bool {
+    let Ok(loaded) = block_on(load(&lab.session.job, &lab.inputs)) else { return false };
+    let mut problems = loaded.cards.iter().flat_map(|card| &card.summary.problem);
+    let panicked = problems.any(|problem| problem.to_string().contains("internal error"));
+    (!panicked || name.contains(".xls")) && loaded.study.iter().all(|study| is_sound(lab, &study.main))
 }
 
 #[test]
@@ -103,7 +106,7 @@ fn mutated_fixtures_never_panic() {
             };
             lab = lab.setting(field.flag, &value);
         }
-        !survives(&lab)
+        !survives(&lab, name)
     };
     assert_eq!((0..rounds).filter(fails).collect::<Vec<_>>(), [0u64; 0], "these seeds failed");
 }

@@ -118,7 +118,8 @@ fn the_report_names_every_loss_and_its_suggestion_can_be_taken() {
 
 #[test]
 fn drugs_match_across_spellings_synonyms_and_ids() {
-    let table = "DRUG_ID,DRUG_NAME,SYNONYMS,TARGET\n1,PF-2341066,,MET\n2,Selumetinib,\"AZD6244, ARRY-886\",MEK\n3,Alfa,,EGFR\n4,Beta,,ALK\n";
+    let table = "DRUG_ID,DRUG_NAME,SYNONYMS,TARGET\n1,PF-2341066,,MET\n\
+                 2,Selumetinib,\"AZD6244, ARRY-886\",MEK\n3,Alfa,,EGFR\n4,Beta,,ALK\n";
     let lab = response("sample,pf2341066,AZD-6244,GDSC:3,ZD-9\nA,1,2,3,4\nB,5,6,7,8.5\n").text("d.csv", table, &[]);
     assert_eq!(lab.screen().drugs, ["pf2341066", "AZD-6244", "Alfa", "ZD-9"]);
     let targets = |lab: &Lab| spelt(lab.drug_table().drugs.iter().flat_map(|drug| &drug.targets));

@@ -187,3 +187,13 @@ fn a_second_response_must_go_to_the_second_cohort() {
     assert_says(&lab.refusal(), "other.csv: data.csv is already this cohort's response");
     assert_eq!(lab.in_second_cohort().study().second.unwrap().drugs, ["X1"]);
 }
+
+#[test]
+fn depmap_drugs_are_found_without_their_ids() {
+    let lab = unaided("data.csv", ",ALFA (CTRP:11),BETA (CTRP:12),BETA (CTRP:13)\nACH-1,9.5,8,7\nACH-2,12,13,14\n");
+    let cohort = lab.study().main;
+    assert_eq!((cohort.sensitive, cohort.drug("alfa"), cohort.drug("beta").is_err()), (Direction::Low, Ok(0), true));
+    assert_eq!(spelt(lab.drug_table().drugs.iter().map(|drug| &drug.compound)), "ALFA BETA BETA");
+    let raw = unaided("curves.txt", "experiment_id\tarea_under_curve\tmaster_cpd_id\n1\t14.5\t1788\n1\t13.2\t3588\n");
+    assert_says(&raw.refusal(), "It names experiments and not cell lines");
+}

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::cards::{Meaning, interpret};
 use super::files::Parsed;
+use super::readings::{Meaning, ask_direction, interpret};
 use super::report::Report;
 use crate::analyses::{Block, Cohort, Findings};
 use crate::cohort::{self, Assembly, Choices, File, Placement};
@@ -161,7 +161,7 @@ impl Builder<'_> {
         }
         self.report.end(&assembly);
         if let Some((index, _)) = response.filter(|(_, responses)| responses.sensitive.is_none()) {
-            return Err(super::cards::ask_direction().within(&members[index].name));
+            return Err(ask_direction().within(&members[index].name));
         }
         Ok(Some(self.store(assembly, &indexes)))
     }

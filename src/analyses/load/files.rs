@@ -4,20 +4,26 @@ use serde::{Deserialize, Serialize};
 
 use super::InputFile;
 use super::assemble::{Member, Reading};
-use crate::jobs::{FileRef, Job, Stored, Task, Workspace};
-use crate::read::{self, Content, Head, Input, Layout, Options, Recognised, Role, Separator, Tile, archive, workbook};
+use crate::jobs::{Dispatch, FileRef, Job, Storable, Stored, Task, Workspace};
+use crate::read::workbook::{self, Sheet};
+use crate::read::{self, Content, Head, Input, Layout, Options, Recognised, Role, Separator, Tile, archive};
 use crate::{Error, Result};
 
 /// How far one file has come. Each step needs the one before it.
 pub(super) struct Work<'a> {
     pub input: &'a InputFile,
     pub options: Options,
+    /// It was made the response only because no other file is.
+    pub role_is_assumed: bool,
     pub peeked: Option<Peeked>,
     pub recognised: Option<(Stored<Result<Recognised>>, Recognised)>,
     pub parsed: Option<Parsed>,
     pub reading: Option<Reading>,
     pub problem: Option<Error>,
 }
+
+/// A file larger than this is no screen, unless it says so.
+const LARGEST_UNNAMED_RESPONSE: u64 = 50_000_000;
 
 pub(super) async fn read<'a>(job: &Job, inputs: &'a [InputFile]) -> Result<Vec<Work<'a>>> {
     let mut works: Vec<Work> = inputs.iter().map(Work::new).collect();
@@ -26,23 +32,19 @@ pub(super) async fn read<'a>(job: &Job, inputs: &'a [InputFile]) -> Result<Vec<W
         sheet: work.options.sheet.clone(),
         separator: work.options.separator,
     };
-    let peeks = job.shards("Opening files", works.iter().filter(|work| work.is_sound()).map(peek)).await?;
+    let peeks = each(job, "Opening files", works.iter().filter(|work| work.is_sound()).map(peek).collect()).await?;
     for (work, peeked) in works.iter_mut().filter(|work| work.is_sound()).zip(peeks) {
-        work.peeked = work.unless_failed(Result::clone(&*job.fetch(peeked).await?));
+        work.peeked = work.unless_failed(peeked);
         work.recognise(job).await?;
     }
 
-    // With no plain response file, the smallest matrix that nothing else explains is taken for it.
-    let main = |work: &&mut Work| !work.input.second;
-    if !works.iter_mut().filter(main).any(|work| work.role() == Some(Role::Response)) {
-        let candidates = works
-            .iter_mut()
-            .filter(main)
-            .filter(|work| work.recognised.as_ref().is_some_and(|found| found.1.may_be_response));
-        if let Some(work) =
-            candidates.min_by_key(|work| work.input.file.size).filter(|work| work.input.file.size < 50_000_000)
-        {
-            work.options.role = Some(Role::Response);
+    if !works.iter().any(|work| !work.input.second && work.role() == Some(Role::Response)) {
+        let small =
+            works.iter_mut().filter(|work| !work.input.second && work.input.file.size < LARGEST_UNNAMED_RESPONSE);
+        let candidates =
+            small.filter_map(|work| Some(((work.recognised.as_ref()?.1.likeness?, work.input.file.size), work)));
+        if let Some((_, work)) = candidates.min_by_key(|(likeness, _)| *likeness) {
+            (work.options.role, work.role_is_assumed) = (Some(Role::Response), true);
             work.recognise(job).await?;
         }
     }
@@ -50,11 +52,29 @@ pub(super) async fn read<'a>(job: &Job, inputs: &'a [InputFile]) -> Result<Vec<W
     let parse = |work: &Work| {
         Some(Parse { text: work.peeked.as_ref()?.text.clone(), layout: work.recognised.as_ref()?.1.layout.clone() })
     };
-    let parses = job.shards("Reading files", works.iter().filter_map(parse)).await?;
+    let parses = each(job, "Reading files", works.iter().filter_map(parse).collect()).await?;
     for (work, parsed) in works.iter_mut().filter(|work| work.recognised.is_some()).zip(parses) {
-        work.parsed = work.unless_failed(Result::clone(&*job.fetch(parsed).await?));
+        work.parsed = work.unless_failed(parsed);
     }
     Ok(works)
+}
+
+/// Runs a task for each file. If one brings its worker down, they are run singly to find out whose fault that is.
+async fn each<T, V>(job: &Job, stage: &str, tasks: Vec<T>) -> Result<Vec<Result<V>>>
+where
+    T: Dispatch<Output = Result<V>> + Clone,
+    V: Storable + Clone,
+{
+    let together = job.shards(stage, tasks.clone()).await;
+    let mut results = Vec::new();
+    for (index, task) in tasks.into_iter().enumerate() {
+        let stored = if let Ok(all) = &together { Ok(all[index]) } else { job.stage(stage, task).await };
+        results.push(match stored {
+            Ok(stored) => Result::clone(&*job.fetch(stored).await?),
+            Err(error) => Err(error.within("It is damaged, or too large for the memory here")),
+        });
+    }
+    Ok(results)
 }
 
 impl<'a> Work<'a> {
@@ -64,6 +84,7 @@ impl<'a> Work<'a> {
         Self {
             input,
             options: options.unwrap_or_default(),
+            role_is_assumed: false,
             peeked: None,
             recognised: None,
             parsed: None,
@@ -118,7 +139,7 @@ impl Task for Unpack {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Peek {
     file: FileRef,
     sheet: Option<String>,
@@ -141,27 +162,17 @@ impl Task for Peek {
 
     fn run(self, workspace: &Workspace) -> Result<Self::Output> {
         let peek = || {
-            let input = |source| Input { source, size: self.file.size, progress: &|_| () };
-            let (head, text, sheets) =
-                match workbook::sheet(Box::new(workspace.open(&self.file)?), self.sheet.as_deref())? {
-                    Some(sheet) => {
-                        let whole = Input {
-                            source: Box::new(&sheet.text[..]),
-                            size: sheet.text.len() as u64,
-                            progress: &|_| (),
-                        };
-                        (
-                            Head::read(whole, Some(Separator::Comma))?,
-                            workspace.put_file("", sheet.text),
-                            Some((sheet.name, sheet.all)),
-                        )
-                    }
-                    None => (
-                        Head::read(input(Box::new(workspace.open(&self.file)?)), self.separator)?,
-                        self.file.clone(),
-                        None,
-                    ),
-                };
+            let progress = &|share| workspace.report(share);
+            let input = || {
+                Ok::<_, Error>(Input { source: Box::new(workspace.open(&self.file)?), size: self.file.size, progress })
+            };
+            let (head, text, sheets) = match workbook::sheet(input()?, self.sheet.as_deref())? {
+                Some(Sheet { name, all, text }) => {
+                    let whole = Input { source: Box::new(&text[..]), size: text.len() as u64, progress: &|_| () };
+                    (Head::read(whole, Some(Separator::Comma))?, workspace.put_file("", text), Some((name, all)))
+                }
+                None => (Head::read(input()?, self.separator)?, self.file.clone(), None),
+            };
             Ok(Peeked { text, preview: head.preview(), head: workspace.put(head), sheets })
         };
         Ok(peek())
@@ -183,7 +194,7 @@ impl Task for Recognise {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Parse {
     text: FileRef,
     layout: Layout,

@@ -3,6 +3,7 @@
 mod assemble;
 mod cards;
 mod files;
+mod readings;
 mod report;
 
 use serde::{Deserialize, Serialize};

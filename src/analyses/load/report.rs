@@ -5,7 +5,7 @@ use crate::analyses::Findings;
 use crate::cohort::{Assembly, Choices, File, How, Joined, Outcome, suggest};
 use crate::export::{Cell, Column, Row, Table, Tone};
 use crate::jobs::Workspace;
-use crate::read::Role;
+use crate::read::{Blanks, Role};
 use crate::row;
 use crate::settings::Link;
 use crate::text::{self, count, counted};
@@ -113,7 +113,9 @@ impl<'a> Report<'a> {
         {
             is_listed[position] = true;
             let has_values = is_features
-                && (axis.spreads[entry].known > 0 || file.items().is_empty() || file.options.blanks.is_some());
+                && (axis.spreads[entry].known > 0
+                    || file.items().is_empty()
+                    || file.options.blanks == Some(Blanks::WildType));
             self.cohort.listed[position] += usize::from(is_features);
             self.cohort.valued[position] += usize::from(has_values);
         }
