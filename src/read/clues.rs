@@ -99,8 +99,10 @@ impl<'a> Clues<'a> {
                 let Some(names) = self.names else {
                     fail!("No column names the rows. Add one, or choose it (name-column).")
                 };
+                let is_summary = |column: usize| self.measured.len() > 2 && headers::SUMMARY.has(&header[column]);
                 let is_label = |&column: &usize| {
-                    columns.is_label(column) && !has_text_rows || column < names && columns.is_counter(column)
+                    (columns.is_label(column) || is_summary(column)) && !has_text_rows
+                        || column < names && columns.is_counter(column)
                 };
                 (layout.names, layout.labels) =
                     (names, columns.all().filter(|&column| column != names).filter(is_label).collect());

@@ -59,6 +59,11 @@ impl<'a> Columns<'a> {
         2 * self.counts[column].fractions > self.counts[column].known
     }
 
+    /// It holds more than yes, no and a few calls.
+    pub fn is_graded(&self, column: usize) -> bool {
+        self.counts[column].fractions > 0 || self.distinct(column) > 5
+    }
+
     /// It names or describes the rows.
     pub fn is_label(&self, column: usize) -> bool {
         self.has_words(column) || self.counts[column].descriptive
@@ -104,7 +109,7 @@ impl<'a> Columns<'a> {
         let other =
             || known.filter(|known| *known > first && names(known)).or_else(|| self.all().skip(first + 1).find(names));
         let is_call = |text: &str| !matches!(Cell::of(text, Decimal::Point), Cell::Text | Cell::Number(3.0..));
-        if self.has_fractions(first) {
+        if self.has_fractions(first) && known != Some(first) {
             other()
         } else if self.is_counter(first) || !self.is_label(first) && self.cells(first).all(is_call) {
             other().or(Some(first))

@@ -137,6 +137,11 @@ impl Spread {
         self.whole && self.least >= least && self.most <= most
     }
 
+    /// More than yes, no and calls.
+    pub(super) fn is_graded(self) -> bool {
+        !self.within(-2.0, 2.0)
+    }
+
     pub fn varies(self) -> bool {
         self.least < self.most
     }

@@ -91,6 +91,8 @@ pub(super) struct Values {
     infinite: Tally,
     silent: Tally,
     pub has_changes: bool,
+    /// The positions of the first and the last word that was read as 0 or 1, since this was last taken.
+    pub words: Option<[usize; 2]>,
     /// The protein changes met since this was last emptied, each with the position given for its cell.
     pub sites: Vec<(usize, String)>,
 }
@@ -108,6 +110,9 @@ impl Values {
 
     #[cold]
     fn interpret(&mut self, cell: Cell, bytes: &[u8], position: usize, line: u64, layout: &Layout) -> Option<f64> {
+        if matches!(cell, Cell::Call(_) | Cell::Change | Cell::Text) {
+            self.words = Some([self.words.map_or(position, |[first, _]| first), position]);
+        }
         match cell {
             Cell::Call(carrier) => Some(carrier.into()),
             Cell::Bound(bound) if bound.abs() <= f64::from(f32::MAX) => {
@@ -145,6 +150,15 @@ impl Values {
         ];
         notes.into_iter().flatten()
     }
+}
+
+/// A word such as "no" is 0 among other calls. Among graded numbers it is a mistake.
+pub(super) fn stray_word(line: u64, column: usize, layout: &Layout) -> Error {
+    let header = &layout.header[column];
+    Error::new(format!(
+        "Line {line}, column {} ({header}): a word stands among graded numbers. Make it a number or a blank.",
+        column + 1
+    ))
 }
 
 /// The plainest words for a class of response.

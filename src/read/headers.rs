@@ -48,6 +48,7 @@ pub const VALUE: Headers = Headers(
     "value response status ismutated expression tpm fpkm copynumber cn beta score sensitivity phenotype outcome",
 );
 pub const DEFAULT_ENTRY: Headers = Headers("isdefaultentryformodel");
+pub const SUMMARY: Headers = Headers("total grandtotal sum mean average median");
 pub const DOSE: Headers = Headers("dose doseum concentration concentrationum conc");
 /// Columns that describe a row of a matrix, although they may hold numbers.
 const DESCRIPTIVE: Headers = Headers(
@@ -64,6 +65,12 @@ impl Headers {
 
     pub fn has(self, header: &str) -> bool {
         self.rank(header).is_some()
+    }
+
+    /// As [`Self::has`], but strict about all except case and spaces, and quick enough for every row of a file.
+    pub fn spells(self, text: &str) -> bool {
+        let letters = || text.bytes().filter(|&byte| byte != b' ').map(|byte| byte.to_ascii_lowercase());
+        self.0.as_bytes().split(|&byte| byte == b' ').any(|known| letters().eq(known.iter().copied()))
     }
 
     /// The position of the most preferred of these headers.

@@ -1,8 +1,10 @@
 //! A table with one value on each row: a sample, a drug or gene, and a number.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
-use super::grid::{Grid, Values, check_size, not_a_number};
+use super::grid::{Grid, Values, check_size, not_a_number, stray_word};
 use super::headers::{self, Headers};
 use super::rows::{Rows, Skipped};
 use super::{Axis, Content, Layout, Role, Tile, cell, limits};
@@ -12,12 +14,16 @@ use crate::{Result, text};
 pub(super) fn read(mut rows: Rows, layout: &Layout, store: &mut dyn FnMut(Tile)) -> Result<Content> {
     let (mut pairs, mut values) = (Pairs::new(layout), Values::default());
     let mut entries: Vec<(u32, u32, f64)> = Vec::new();
+    let mut calls = BTreeMap::new();
     while let Some((item, sample)) = pairs.next(&mut rows, layout)? {
         let Some(bytes) = rows.cells.get(layout.values) else { return Err(rows.wrong_width(layout)) };
         let value =
             values.read(bytes, 0, rows.line, layout).ok_or_else(|| not_a_number(&rows, layout, layout.values))?;
         entries.extend(Some((item, sample, value)).filter(|_| !value.is_nan()));
         values.sites.clear();
+        if values.words.take().is_some() {
+            calls.entry(item as usize).or_insert(rows.line);
+        }
     }
     entries.sort_by_key(|entry| entry.0);
 
@@ -56,7 +62,11 @@ pub(super) fn read(mut rows: Rows, layout: &Layout, store: &mut dyn FnMut(Tile))
             text::count(std::mem::take(&mut repeats).len())
         ));
     }
-    Ok(Content { notes, repeats, has_changes: values.has_changes, ..grid.finish(pairs.items.axis, pairs.samples.axis) })
+    let content = grid.finish(pairs.items.axis, pairs.samples.axis);
+    match calls.into_iter().find(|&(item, _)| content.rows.spreads[item].is_graded()) {
+        Some((_, line)) => Err(stray_word(line, layout.values, layout)),
+        None => Ok(Content { notes, repeats, has_changes: values.has_changes, ..content }),
+    }
 }
 
 /// Numbers the samples and the drugs or genes of a list as they come.

@@ -73,7 +73,7 @@ impl Clues<'_> {
             let is_two_classes = header.len() == 2 && !self.has(TISSUE) && columns.distinct(1) == 2;
             return (Role::Samples, is_two_classes.then_some(Likeness::Phenotype));
         }
-        let is_graded = |&column: &usize| columns.distinct(column) > 5 || columns.has_fractions(column);
+        let is_graded = |&column: &usize| columns.is_graded(column);
         let likeness = match measured.len() {
             _ if is_named_as_assay || format != Format::Unknown => None,
             ..5000 if self.measured.iter().take(50).any(is_graded) => Some(Likeness::Screen),

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cell::Cell;
 use super::stream::Gauge;
-use super::{Input, Layout, Separator, Shape, cell};
+use super::{Input, Layout, Separator, Shape, cell, headers};
 use crate::{Error, Result, fail};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -77,10 +77,7 @@ impl<'a> Rows<'a> {
             let is_remark = first.starts_with('#') && !cell::is_missing(&first) || self.cells.len() == 1;
             let is_rule = || self.cells.iter().flatten().all(|byte| b"-=_ \r".contains(byte));
             let is_header = || (0..layout.header.len()).all(|column| self.text(column) == layout.header[column]);
-            let is_total = |text: &str| {
-                let totals = ["total", "grand total", "sum", "mean", "average", "median"];
-                totals.iter().any(|total| total.eq_ignore_ascii_case(text.trim_end_matches(':')))
-            };
+            let is_total = |text: &str| headers::SUMMARY.spells(text.trim_end_matches(':'));
             if is_remark && layout.header.len() > 1 && alone() || is_rule() || is_header() {
                 skipped.remarks.add(self.line);
             } else if is_total(&name) || is_total(&first) {

@@ -1,6 +1,6 @@
 //! A matrix, with names along both sides.
 
-use super::grid::{Grid, Values, check_size, not_a_number};
+use super::grid::{Grid, Values, check_size, not_a_number, stray_word};
 use super::rows::{Rows, Skipped};
 use super::{Axis, Content, Labels, Layout, Tile, cell, limits};
 use crate::{Result, fail, text};
@@ -16,6 +16,8 @@ pub(super) fn read(mut rows: Rows, layout: &Layout, store: &mut dyn FnMut(Tile))
     let mut grid = Grid::new(layout, measured.len(), store);
     let (mut skipped, mut values, mut row) = (Skipped::default(), Values::default(), vec![0.0; measured.len()]);
 
+    let mut calls = Vec::new();
+
     while rows.next_data(layout, &mut skipped)? {
         if measured.last().is_some_and(|&last| last >= rows.cells.len()) {
             return Err(rows.wrong_width(layout));
@@ -30,6 +32,7 @@ pub(super) fn read(mut rows: Rows, layout: &Layout, store: &mut dyn FnMut(Tile))
                 f64::NAN
             });
         }
+        let own_calls = values.words.take();
         let numbers = || row.iter().filter(|value| !value.is_nan()).count();
         let is_prose = |column: usize| !cell::is_spoilt_number(&rows.text(column));
         let is_text_row = first_word.is_some_and(is_prose) && words >= 2 && words > numbers();
@@ -44,6 +47,7 @@ pub(super) fn read(mut rows: Rows, layout: &Layout, store: &mut dyn FnMut(Tile))
         } else if let Some(column) = first_word {
             return Err(not_a_number(&rows, layout, column));
         } else {
+            calls.extend(own_calls.into_iter().flatten().map(|position| (down.len(), position, rows.line)));
             down.names.push(rows.text(layout.names).into());
             for (labels, &column) in down.labels.iter_mut().zip(&layout.labels) {
                 labels.push(&rows.text(column), layout.decimal);
@@ -64,5 +68,14 @@ pub(super) fn read(mut rows: Rows, layout: &Layout, store: &mut dyn FnMut(Tile))
             text::count(down.len())
         ));
     }
-    Ok(Content { notes, has_changes: values.has_changes, ..grid.finish(down, across) })
+    let content = Content { notes, has_changes: values.has_changes, ..grid.finish(down, across) };
+    // Either side may hold the features, so a word is at home if either its row or its column has only calls.
+    let is_stray = |&&(row, position, _): &&(usize, usize, u64)| {
+        let lines = [content.rows.spreads[row], content.columns.spreads[position]];
+        lines.iter().any(|line| line.is_graded()) && lines.iter().all(|line| line.is_graded() || line.known == 1)
+    };
+    match calls.iter().find(is_stray) {
+        Some(&(_, position, line)) => Err(stray_word(line, measured[position], layout)),
+        None => Ok(content),
+    }
 }

@@ -92,7 +92,7 @@ fn kinds_and_assays_are_told_from_values_and_names() {
         let feature = &with(name, &format!("gene,A1,B2,C3,D4\nTP53,{cells}\n")).features()[0];
         assert_eq!((feature.assay, feature.kind, feature.values.as_str()), (assay, kind, values), "{name} {cells}");
     }
-    let mixed = with("f.csv", "id,level,flag\nA1,0.5,1\nB2,2.5,0\n").features();
+    let mixed = with("f.csv", "id,level,flag\nA1,0.5,yes\nB2,2.5,no\n").features();
     assert_eq!([mixed[0].kind, mixed[1].kind], [Kind::Continuous, Kind::Binary]);
     let chosen =
         &with("f.csv", "id,G1\nA1,0\nB2,2\n").setting("kind", "continuous").setting("assay", "other").features()[0];

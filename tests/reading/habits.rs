@@ -27,6 +27,7 @@ fn harmless_differences_change_nothing() {
         CLEAN.lines().map(|line| format!(",{line}\n")).collect(),
         CLEAN.lines().zip(["", "0", "1", "2"]).map(|(line, number)| format!("{number},{line}\n")).collect(),
         CLEAN.trim_end().into(),
+        CLEAN.replace('\n', ",7\n").replace("Beta,7", "Beta,Average"),
         CLEAN.replace("cell line,", ""),
         CLEAN.replace("cell line", ""),
         CLEAN.replace("cell line", "#sample"),
@@ -75,6 +76,8 @@ fn errors_name_the_file_line_column_and_cause() {
     let cases = [
         (CLEAN.replace("1234.5", "oops"), "data.csv: Line 3, column 2 (Alfa): \"oops\" is not a number"),
         (CLEAN.replace("1234.5", "oops").replace('\n', "\r\n\r\n"), "Line 5, column 2 (Alfa)"),
+        (CLEAN.replace("-2.25", "no"), "Line 2, column 3 (Beta): a word stands among graded numbers"),
+        ("sample,drug,value\nA,X1,1.5\nB,X1,neg\n".into(), "Line 3, column 3 (value): a word stands among"),
         (CLEAN.replace(",4\n", ",oops"), "Line 4, column 3 (Beta)"),
         (CLEAN.replace("1234.5", "\"12,5\""), "\"12,5\" has another decimal mark"),
         ("id,Alfa\nA,1.5 µM\nB,2 µM\n".into(), "Line 2, column 2 (Alfa): \"1.5 µM\" is not a plain number"),
