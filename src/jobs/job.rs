@@ -51,6 +51,11 @@ impl Job {
         Self::new(&self.engine, |_| ())
     }
 
+    /// A job that reports as this one does, and holds its results by itself.
+    pub fn branch(&self) -> Self {
+        Self { listener: self.listener.clone(), ..self.scratch() }
+    }
+
     /// Runs one task, as a stage of its own.
     pub async fn stage<T: Dispatch>(&self, stage: &str, task: T) -> Result<Stored<T::Output>> {
         Ok(self.shards(stage, [task]).await?[0])

@@ -2,6 +2,7 @@
 
 mod data;
 mod detail;
+mod keeping;
 mod panel;
 mod route;
 mod runner;

@@ -9,7 +9,8 @@ use super::runner::{Runner, SharedEngine, Status};
 use super::state::{App, use_app};
 use super::widgets::{FindingsView, Form, StatusView};
 use crate::Result;
-use crate::analyses::{Entry, Findings, Study};
+use crate::analyses::load::Inputs;
+use crate::analyses::{Entry, Findings, project};
 use crate::settings::Settings;
 use crate::text::number;
 
@@ -19,12 +20,10 @@ pub struct Panel {
     pub runner: Runner<Shown>,
 }
 
-/// Findings, with what they were made from.
+/// A result, with the data that it was made from.
 pub struct Shown {
-    pub findings: Arc<Findings>,
-    pub study: Study,
-    /// Only those of this analysis.
-    pub settings: Settings,
+    pub outcome: Arc<project::Outcome>,
+    pub inputs: Inputs,
     /// False for the early findings of a run that has not ended.
     pub complete: bool,
 }
@@ -50,14 +49,10 @@ impl Panel {
     pub fn run(self, app: App, settings: Settings) {
         let Ok(study) = app.study.get_untracked() else { return };
         let settings = self.own_settings(&settings);
-        let shown = {
-            let (study, settings) = (study.clone(), settings.clone());
-            move |findings, complete| Shown {
-                findings: Arc::new(findings),
-                study: study.clone(),
-                settings: settings.clone(),
-                complete,
-            }
+        let (inputs, used) = (app.inputs().get_untracked(), settings.clone());
+        let shown = move |findings, complete| {
+            let outcome = Arc::new(project::Outcome::new(self.entry.command, used.clone(), findings));
+            Shown { outcome, inputs: inputs.clone(), complete }
         };
         let early = shown.clone();
         self.runner.start_with(
@@ -70,7 +65,8 @@ impl Panel {
     /// Whether the findings on show were made from other data or other settings than these.
     pub fn is_stale(self, app: App, settings: &Settings) -> bool {
         self.runner.result.read().as_ref().is_some_and(|shown| {
-            app.study.read().as_ref() != Ok(&shown.study) || shown.settings != self.own_settings(settings)
+            *app.inputs().read() != shown.inputs
+                || self.own_settings(&shown.outcome.settings) != self.own_settings(settings)
         })
     }
 }
@@ -146,10 +142,13 @@ pub fn Outcome(panel: Panel, stale: Memo<bool>) -> impl IntoView {
             <StatusView activity />
             {move || caveat().map(|text| view! { <p class="message warning" role="status">{text}</p> })}
             <div class:stale=stale>
-                {move || result.get().map(|shown| view! { <FindingsView findings=shown.findings.clone() /> })}
+                {move || result.get().map(|shown| view! { <FindingsView findings=shown.outcome.findings.clone() /> })}
             </div>
             <p class="took" hidden=move || state() != "done">
-                {move || format!("Computed on this device in {} s.", number(activity.seconds.get().max(0.001)))}
+                {move || match activity.seconds.get() {
+                    0.0 => "Reopened as it was saved.".into(),
+                    seconds => format!("Computed on this device in {} s.", number(seconds)),
+                }}
             </p>
         </div>
     }

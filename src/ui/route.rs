@@ -12,6 +12,7 @@ pub enum Page {
     Data,
     /// The tab of the analysis with this command.
     Analysis(&'static str),
+    Report,
     /// Counted from 1.
     Lesson(usize),
 }
@@ -20,6 +21,7 @@ impl Page {
     pub fn address(self) -> String {
         match self {
             Self::Data => "#/data".into(),
+            Self::Report => "#/report".into(),
             Self::Lesson(number) => format!("#/lesson/{number}"),
             Self::Analysis(command) => format!("#/{command}"),
         }
@@ -27,6 +29,9 @@ impl Page {
 
     fn in_address_bar() -> Self {
         let hash = location().hash().unwrap_or_default();
+        if hash == Self::Report.address() {
+            return Self::Report;
+        }
         let lesson = hash.strip_prefix("#/lesson/").and_then(|number| number.parse().ok());
         if let Some(number) = lesson.filter(|number| (1..=LESSONS.len()).contains(number)) {
             return Self::Lesson(number);

@@ -29,7 +29,7 @@ pub enum Status {
 #[derive(Clone, Copy)]
 pub struct Activity {
     pub status: RwSignal<Status>,
-    /// How long the last finished run took.
+    /// How long the last finished run took; 0 for a result that was reopened.
     pub seconds: RwSignal<f64>,
     engine: SharedEngine,
     state: StoredValue<State, LocalStorage>,
@@ -88,6 +88,14 @@ impl<T: Send + Sync + 'static> Runner<T> {
         let job = Rc::new(prepare(job, show.clone()));
         let running = job.clone();
         activity.launch(turn, job, async move { work(&running).await.map(|result| show(result)) }.boxed_local());
+    }
+
+    /// Shows a result that was made elsewhere.
+    pub fn adopt(self, result: T, held: Held) {
+        self.clear();
+        self.activity.state.update_value(|state| state.held.push(held));
+        self.activity.seconds.set(0.0);
+        self.result.set(Some(Arc::new(result)));
     }
 
     pub fn clear(self) {
@@ -168,7 +176,7 @@ impl Activity {
             let outcome = work.await;
             drop(earlier);
             if let (Ok(outcome), true) = (outcome, self.is_turn(turn)) {
-                self.seconds.set(now() - began);
+                self.seconds.set((now() - began).max(0.001));
                 self.stop(outcome.map_or_else(Status::Failed, |()| Status::Idle));
             }
         });

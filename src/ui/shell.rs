@@ -5,6 +5,7 @@ use leptos::prelude::*;
 
 use super::data::{DataScreen, accept_drops_and_pastes};
 use super::detail::Detail;
+use super::keeping::{Consent, ReportScreen};
 use super::panel::{Panel, PanelView};
 use super::route::Page;
 use super::search::Search;
@@ -24,6 +25,7 @@ pub fn Shell() -> impl IntoView {
     let app = App::new();
     provide_context(app);
     accept_drops_and_pastes(app);
+    app.device.watch(app);
     let main = NodeRef::<Main>::new();
     Effect::new(move || {
         app.router.page.get();
@@ -31,6 +33,7 @@ pub fn Shell() -> impl IntoView {
     });
     let screen = move || match app.router.page.get() {
         Page::Data => view! { <DataScreen /> }.into_any(),
+        Page::Report => view! { <ReportScreen /> }.into_any(),
         Page::Lesson(number) => view! { <Tutorial number /> }.into_any(),
         Page::Analysis(command) => {
             app.panel(command).map(|panel| view! { <Tabs panel /> <PanelView panel /> }).into_any()
@@ -43,7 +46,7 @@ pub fn Shell() -> impl IntoView {
         <div class="shell">
             <Rail />
             <main node_ref=main>
-                <div class="page">{screen}</div>
+                <div class="page"><Consent /> {screen}</div>
             </main>
             <Detail />
             <div role="alert">{move || app.notice.get().map(notice)}</div>
@@ -81,6 +84,7 @@ fn Rail() -> impl IntoView {
         (_, true) => "done",
         _ => "",
     });
+    let saved = Memo::new(move |_| if app.has_files() && !app.device.differs_from_export() { "done" } else { "" });
     let step = move |(step, title, note): (Step, &'static str, &'static str)| {
         let panels = panels_at(app, Place::Tab(step));
         let pages: Vec<Page> = panels.iter().map(|panel| Page::Analysis(panel.entry.command)).collect();
@@ -93,6 +97,7 @@ fn Rail() -> impl IntoView {
             <ol>
                 <RailStep title="Data" note=data_note pages=vec![Page::Data] progress=data_progress />
                 {STEPS.map(step)}
+                <RailStep title="Report" note="Save and share".to_string() pages=vec![Page::Report] progress=saved />
             </ol>
             <Search />
             <footer>

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use leptos::prelude::*;
 
+use super::keeping::{Device, Leftovers};
 use super::panel::Panel;
 use super::route::{Page, Router};
 use super::runner::{Runner, SharedEngine, Status};
@@ -23,7 +24,7 @@ pub struct App {
     pub theme: Theme,
     /// Changed only through [`Self::edit_inputs`].
     inputs: RwSignal<Inputs>,
-    files_held: StoredValue<Vec<Held>, LocalStorage>,
+    pub files_held: StoredValue<Vec<Held>, LocalStorage>,
     /// Brings files in: unpacks archives, or makes the example.
     pub adding: Runner<()>,
     /// What the inputs were read as, beside those inputs.
@@ -33,6 +34,10 @@ pub struct App {
     pub settings: RwSignal<Settings>,
     /// One for each analysis.
     pub panels: StoredValue<Vec<Panel>>,
+    pub leftovers: Runner<Leftovers>,
+    /// Writes a project or a report, whichever screen is on show.
+    pub writing: Runner<()>,
+    pub device: Device,
     /// The row or point under the pointer.
     pub pointed: RwSignal<Option<Link>>,
     /// A message that belongs to no screen.
@@ -75,6 +80,9 @@ impl App {
             study,
             settings: RwSignal::default(),
             panels: StoredValue::new(catalogue().into_iter().map(|entry| Panel::new(entry, engine)).collect()),
+            leftovers: Runner::new(engine),
+            writing: Runner::new(engine),
+            device: Device::new(engine),
             pointed: RwSignal::new(None),
             notice: RwSignal::new(None),
         }
@@ -109,6 +117,8 @@ impl App {
         self.edit_inputs(|inputs| *inputs = Inputs::default());
         self.settings.set(Settings::default());
         self.panels.read_value().iter().for_each(|panel| panel.runner.clear());
+        self.leftovers.clear();
+        self.writing.clear();
         self.router.forget_details();
         self.pointed.set(None);
     }

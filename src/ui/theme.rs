@@ -2,7 +2,9 @@
 
 use leptos::prelude::*;
 
-const STORAGE_KEY: &str = "markerlens.theme";
+use crate::web::storage::Preference;
+
+const CHOICE: Preference = Preference { key: "markerlens.theme", of_tab: false };
 
 #[derive(Clone, Copy)]
 pub struct Theme(RwSignal<bool>);
@@ -13,10 +15,9 @@ fn name(dark: bool) -> &'static str {
 
 impl Theme {
     pub fn new() -> Self {
-        let chosen = window().local_storage().ok().flatten().and_then(|storage| storage.get_item(STORAGE_KEY).ok()?);
         let system =
             window().match_media("(prefers-color-scheme: dark)").ok().flatten().is_some_and(|query| query.matches());
-        let dark = RwSignal::new(chosen.map_or(system, |chosen| chosen == name(true)));
+        let dark = RwSignal::new(CHOICE.get().map_or(system, |chosen| chosen == name(true)));
         Effect::new(move || {
             let _ = document().document_element().map(|root| root.set_attribute("data-theme", name(dark.get())));
         });
@@ -29,8 +30,6 @@ impl Theme {
 
     pub fn toggle(self) {
         self.0.update(|dark| *dark = !*dark);
-        if let Ok(Some(storage)) = window().local_storage() {
-            let _ = storage.set_item(STORAGE_KEY, name(self.0.get_untracked()));
-        }
+        CHOICE.set(name(self.0.get_untracked()));
     }
 }

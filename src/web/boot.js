@@ -31,5 +31,7 @@ if (feature) {
 } else {
   import(address("link[rel=modulepreload]"))
     .then((app) => app.default({ module_or_path: address("link[type='application/wasm']") }))
-    .catch((error) => refuse(`Markerlens could not start (${error}). Reload the page to try again.`));
+    .catch((error) => refuse(`Markerlens could not start (${error}). Reload the page to try again.`))
+    // Browsers allow this only over HTTPS and on loopback. Elsewhere the app works, but not offline.
+    .then(() => navigator.serviceWorker?.register("service-worker.js").catch(() => {}));
 }

@@ -4,6 +4,7 @@ pub mod files;
 mod launch;
 mod pool;
 mod protocol;
+pub mod storage;
 mod store;
 pub mod worker;
 

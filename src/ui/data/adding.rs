@@ -6,6 +6,8 @@ use leptos::task::spawn_local;
 use web_sys::{Blob, File, HtmlElement, HtmlInputElement};
 
 use crate::analyses::load::unpack;
+use crate::analyses::project::is_project;
+use crate::ui::keeping::open_project;
 use crate::ui::route::Page;
 use crate::ui::state::{App, use_app};
 use crate::web::files::{dropped, listed, text_blob};
@@ -16,6 +18,13 @@ fn named(files: Vec<File>) -> Vec<(String, Blob)> {
 
 /// A file of the same name and size as one that is loaded takes its place.
 pub fn add_files(app: App, files: Vec<(String, Blob)>, second: bool) {
+    if let Some((name, project)) = files.iter().find(|(name, _)| is_project(name)).cloned() {
+        app.router.go(Page::Data);
+        if files.len() > 1 {
+            return app.notice.set(Some(format!("{name} is a project. Open it by itself, and then add other files.")));
+        }
+        return open_project(app, name, project);
+    }
     let workers = app.workers.get_value();
     let (files, held): (Vec<_>, _) = files.into_iter().map(|(name, blob)| workers.add_file(&name, blob)).unzip();
     if files.is_empty() {
@@ -100,7 +109,7 @@ pub fn DropZone(second: bool) -> impl IntoView {
             <input type="file" multiple class="unseen" name=if second { "second-files" } else { "files" } on:change=on_choice />
             <strong>"Drop files here, or " <span class="link">"choose them"</span></strong>
             <small>
-                {if second { "They form the second cohort." } else { "CSV, TSV, Excel, GCT, MAF or GMT, zipped or not. You can also paste from a spreadsheet." }}
+                {if second { "They form the second cohort." } else { "CSV, TSV, Excel, GCT, MAF or GMT, zipped or not, or a saved project. You can also paste from a spreadsheet." }}
             </small>
         </label>
     }

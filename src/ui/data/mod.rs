@@ -5,8 +5,6 @@ mod card;
 mod hosted;
 mod welcome;
 
-use std::sync::Arc;
-
 use leptos::prelude::*;
 
 use self::adding::DropZone;
@@ -51,7 +49,12 @@ fn Files() -> impl IntoView {
     };
     let stopped = move || matches!(*activity.status.read(), Status::Cancelled | Status::Failed(_));
     let clear = move |_| {
-        if window().confirm_with_message("Remove all files and results from this page?").unwrap_or(false) {
+        if window()
+            .confirm_with_message(
+                "Remove all files and results from this page, and from this device if they are kept here?",
+            )
+            .unwrap_or(false)
+        {
             app.clear();
         }
     };
@@ -98,7 +101,7 @@ fn NextSteps() -> impl IntoView {
                 <div class="next">
                     <p class="headline">{read.1.matching.as_ref().map(|matching| matching.headline.clone())}</p>
                     <p class="message warning" hidden=unused == 0>
-                        {format!("{} could not be used, and left out. The cards below say why.", crate::text::counted(unused, "file"))}
+                        {format!("{} could not be used, and will be left out. The cards below say why.", crate::text::counted(unused, "file"))}
                     </p>
                     <div class="buttons">
                         {[("associate", "Find markers"), ("combine", "Find rules"), ("complete", "Fill gaps")].map(button)}
@@ -131,7 +134,7 @@ fn Matching() -> impl IntoView {
         let mut findings = app.loading.result.read().as_ref()?.1.matching.clone()?;
         // It already stands at the top of the screen.
         findings.headline.clear();
-        Some(view! { <FindingsView findings=Arc::new(findings) /> })
+        Some(view! { <FindingsView findings /> })
     };
     view! { {form} {report} }
 }

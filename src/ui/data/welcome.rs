@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use super::adding::DropZone;
 use super::hosted::HostedExamples;
 use crate::analyses::example::{ZipExample, example_inputs};
+use crate::ui::keeping::KeptWorks;
 use crate::ui::route::Page;
 use crate::ui::state::{App, use_app};
 use crate::ui::widgets::{StatusView, download_file};
@@ -40,6 +41,7 @@ pub fn Welcome() -> impl IntoView {
                 </span>
                 <HostedExamples />
             </div>
+            <KeptWorks />
             <h2>"What to bring"</h2>
             <dl class="needs">
                 <div>

@@ -1,7 +1,5 @@
 //! Any analysis's findings.
 
-use std::sync::Arc;
-
 use leptos::prelude::*;
 
 use super::figure::FigureView;
@@ -20,11 +18,11 @@ pub fn download_file(app: App, file: &FileRef) {
 }
 
 #[component]
-pub fn FindingsView(findings: Arc<Findings>) -> impl IntoView {
+pub fn FindingsView(findings: Findings) -> impl IntoView {
     let app = use_app();
     let headline =
         (!findings.headline.is_empty()).then(|| view! { <p class="headline">{findings.headline.clone()}</p> });
-    view! { <div class="findings">{headline} {findings.parts.iter().cloned().map(|one| part(app, one)).collect_view()}</div> }
+    view! { <div class="findings">{headline} {findings.parts.into_iter().map(|one| part(app, one)).collect_view()}</div> }
 }
 
 fn part(app: App, part: Part) -> AnyView {

@@ -6,8 +6,8 @@ use leptos::ev::KeyboardEvent;
 use leptos::html::Div;
 use leptos::prelude::*;
 
-use super::StatusView;
 use super::rows::{IN_VIEW, Rows};
+use super::{StatusView, download_file};
 use crate::analyses::tables::TableView;
 use crate::export::{Cell, Row, Tone};
 use crate::text::{count, counted};
@@ -105,6 +105,15 @@ pub fn TableWidget(table: TableView) -> impl IntoView {
             Ok(())
         });
     };
+    let save_workbook = move |_| {
+        let table = table.get_value();
+        saving.start(async move |job| {
+            let workbook = table.workbook(job).await?;
+            app.notice.set(workbook.note);
+            download_file(app, &workbook.file);
+            Ok(())
+        });
+    };
     view! {
         <section class="table" data-file=file_name aria-busy=move || rows.is_busy().to_string()>
             <header>
@@ -112,6 +121,7 @@ pub fn TableWidget(table: TableView) -> impl IntoView {
                 <small class="tally">{tally}</small>
                 {(total > IN_VIEW).then(|| view! { <Search rows table /> })}
                 <button class="quiet" aria-label=format!("Download {title} as CSV") on:click=save>"CSV"</button>
+                <button class="quiet" aria-label=format!("Download {title} for Excel") on:click=save_workbook>"Excel"</button>
             </header>
             <StatusView activity=saving.activity />
             {move || rows.error().map(|error| view! { <p class="message error" role="alert">{error.to_string()}</p> })}
