@@ -167,7 +167,7 @@ impl<'a> Descriptions<'a> {
         Self {
             synonyms: axis.find(headers::SYNONYMS),
             targets: axis.find(headers::TARGET),
-            mechanisms: axis.find(headers::MECHANISM),
+            mechanisms: axis.find(headers::MECHANISM).or(axis.find(headers::GROUP)),
         }
     }
 

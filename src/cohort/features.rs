@@ -89,7 +89,9 @@ impl Features {
         let labels = file.samples().labels.iter().filter(|labels| !directory::is_alias(labels));
         let indicators: Vec<_> = labels.flat_map(indicators).collect();
         if indicators.is_empty() {
-            fail!("It has no numbers, mutations or classes. Check its separator and its header line.");
+            fail!(
+                "It has no numbers, calls (wt, mut, TRUE) or protein changes. Check its separator and its header line."
+            );
         }
         Ok(Self {
             names: Vec::new(),

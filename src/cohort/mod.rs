@@ -6,6 +6,7 @@ mod build;
 mod directory;
 mod drugs;
 mod features;
+mod oddities;
 mod orientation;
 mod pairing;
 mod phenotype;

@@ -29,9 +29,10 @@ pub fn orient(files: &mut [File]) -> Vec<bool> {
         };
         clearly_more(shared(&sides[own][0]), shared(&sides[own][1]))
     };
-    for stage in 0..3 {
+    // Names that speak for one side in several ways come before any overlap, and a single hint after it.
+    for margin in [Some(4), None, Some(1), None] {
         for own in 0..files.len() {
-            let found = || if stage == 1 { by_names(&files[own], files) } else { overlap(own, &settled) };
+            let found = || margin.map_or_else(|| overlap(own, &settled), |margin| by_names(&files[own], files, margin));
             settled[own] = settled[own].or_else(found);
         }
     }
@@ -67,7 +68,7 @@ fn stated(file: &File) -> Option<Orientation> {
     }
 }
 
-fn by_names(file: &File, files: &[File]) -> Option<Orientation> {
+fn by_names(file: &File, files: &[File], margin: usize) -> Option<Orientation> {
     let tables = files.iter().filter(|other| matches!(other.role(), Role::Drugs | Role::Related));
     let drugs: FxHashSet<String> = tables.flat_map(|table| &table.content.rows.names).map(|name| stem(name)).collect();
     let of_samples = |axis: &Axis| {
@@ -87,6 +88,7 @@ fn by_names(file: &File, files: &[File]) -> Option<Orientation> {
     let for_rows = of_samples(rows) + of_items(columns) + lone_line(columns, rows);
     let for_columns = of_samples(columns) + of_items(rows) + lone_line(rows, columns);
     clearly_more(for_rows.saturating_sub(for_columns), for_columns.saturating_sub(for_rows))
+        .filter(|_| for_rows.abs_diff(for_columns) >= margin)
 }
 
 /// A screen usually has more samples than drugs, and a profile more features than samples.

@@ -52,9 +52,14 @@ impl Threads {
     /// Makes a file on disk known to the workers.
     pub fn add_path(&self, path: &Path) -> Result<FileRef> {
         let about = path.metadata().map_err(|error| Error::from(error).within(path.display()))?;
+        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
+        // A pipe can be read only once, and a file is opened several times.
+        if !about.is_file() {
+            let bytes = std::fs::read(path).map_err(|error| Error::from(error).within(path.display()))?;
+            return Ok(self.add_bytes(&name, &bytes));
+        }
         let key = Key::of(format!("{path:?} {:?}", about.modified().ok()).as_bytes());
         self.files.borrow_mut().push(self.store.insert(key, Item::Path(path.into())));
-        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
         Ok(FileRef { key, name, size: about.len() })
     }
 

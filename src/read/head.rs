@@ -55,8 +55,15 @@ impl Row {
             && (is_fuller && (known(self) > known(above) || heads_numbers()) || known(above) == 0 && known(self) >= 2)
     }
 
-    pub fn is_mostly_fractions(&self) -> bool {
-        2 * self.numbers().filter(|number| number.fract() != 0.0).count() >= self.filled().max(2)
+    /// Whether this can hardly be a header. Whole numbers may be the ids of samples, but those do not repeat.
+    pub fn holds_values(&self) -> bool {
+        let mut numbers: Vec<f64> = self.numbers().collect();
+        let (count, fractions) = (numbers.len(), numbers.iter().filter(|number| number.fract() != 0.0).count());
+        let follows_a_name = count + 1 == self.filled() && !self.cell(0).is_empty() && !headers::is_known(self.cell(0));
+        numbers.sort_unstable_by(f64::total_cmp);
+        numbers.dedup();
+        2 * fractions >= self.filled().max(2)
+            || follows_a_name && (matches!(numbers[..], [..100.0]) || 2 * numbers.len() < count)
     }
 }
 

@@ -31,9 +31,10 @@ pub const TARGET: Headers = Headers(
     "target targets putativetarget repurposingtarget genesymbolofproteintarget drugtarget drugtargets \
      targetgene targetgenes",
 );
-pub const MECHANISM: Headers = Headers(
-    "mechanism mechanismofaction moa targetpathway pathwayname pathway targetoractivityofcompound drugclass class",
-);
+pub const MECHANISM: Headers =
+    Headers("mechanism mechanismofaction moa targetpathway pathwayname pathway targetoractivityofcompound drugclass");
+/// In a drug table these are mechanisms, but a sample table may have them too.
+pub const GROUP: Headers = Headers("class group family category");
 pub const GENE: Headers = Headers(
     "hugosymbol genesymbol prgenesymbol hgncsymbol symbol genename gene genes feature featurename geneticfeature",
 );

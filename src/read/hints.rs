@@ -90,6 +90,11 @@ pub fn suggests_response(name: &str) -> bool {
     measure(name).is_some() || mentions(name, "respon sensitiv phenotype screen outcome")
 }
 
+pub fn suggests_sample_table(name: &str) -> bool {
+    mentions(name, "clinical metadata sampleinfo annotation covariate")
+        || words(name).first().is_some_and(|word| word == "samples")
+}
+
 /// A known measure of response.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Measure {

@@ -37,7 +37,7 @@ pub fn recognise(head: &Head, file_name: &str, options: &Options) -> Result<Reco
     }
 
     let (top, body) = (&head.rows[header_row], &head.rows[header_row + 1..]);
-    if top.is_mostly_fractions() && options.header_line.is_none() {
+    if top.holds_values() && options.header_line.is_none() {
         fail!("Line {} holds numbers where the names of the columns should be. Add a header line.", top.line);
     }
     if body.is_empty() {

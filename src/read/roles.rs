@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::clues::Clues;
-use super::headers::{DRUG, GENE, GENE_ID, MECHANISM, SAMPLE, SYNONYMS, TARGET, TISSUE};
+use super::headers::{DRUG, GENE, GENE_ID, GROUP, MECHANISM, SAMPLE, SYNONYMS, TARGET, TISSUE};
 use super::{Format, Role, Shape, hints};
 
 /// How a table that nothing explains resembles a response, the likelier first.
@@ -44,7 +44,9 @@ impl Clues<'_> {
         let measured: Vec<String> = self.measured.iter().map(|&column| header[column].clone()).collect();
         let labels = columns.all().filter(|&column| columns.is_label(column) && Some(column) != self.names).count();
         let mostly_text = measured.len() <= labels && format != Format::Gct;
-        let about_drugs = self.has(TARGET) || self.has(MECHANISM) || self.has(DRUG) && self.has(SYNONYMS);
+        let lists_drugs = self.has(DRUG) || hints::look_like_drugs(&self.row_names);
+        let about_drugs =
+            self.has(TARGET) || self.has(MECHANISM) || lists_drugs && (self.has(SYNONYMS) || self.has(GROUP));
         if mostly_text && labels > 0 && about_drugs && !self.has(SAMPLE) {
             return (Role::Drugs, None);
         }
@@ -69,7 +71,8 @@ impl Clues<'_> {
         if names_drugs || names_a_measure || is_named_as_response || is_one_line_of_text {
             return (Role::Response, None);
         }
-        if mostly_text && (measured.is_empty() || !is_named_as_assay) {
+        let is_named_as_table = hints::suggests_sample_table(self.file_name) && measured.len() < 100;
+        if (mostly_text || is_named_as_table) && (measured.is_empty() || !is_named_as_assay) {
             let is_two_classes = header.len() == 2 && !self.has(TISSUE) && columns.distinct(1) == 2;
             return (Role::Samples, is_two_classes.then_some(Likeness::Phenotype));
         }

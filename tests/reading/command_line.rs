@@ -56,3 +56,11 @@ fn only_completion_runs_without_a_direction() {
     assert!(!succeeded);
     assert_says(&text, "screen.csv: Choose which values mean sensitive (--sensitive)");
 }
+
+#[test]
+#[cfg(unix)]
+fn a_pipe_is_read_whole() {
+    let script = format!("cat screen.csv | '{}' inspect /dev/stdin", env!("CARGO_BIN_EXE_markerlens"));
+    let output = Command::new("sh").current_dir(fixture("")).args(["-c", &script]).output().unwrap();
+    assert_says(&String::from_utf8_lossy(&output.stdout), "8 samples × 4 drugs");
+}

@@ -87,6 +87,7 @@ fn errors_name_the_file_line_column_and_cause() {
         (CLEAN.replace("A-1", "\"A-1"), "Line 2, column 1: a quote (\") is opened and not closed"),
         (CLEAN.replace("Alfa", ""), "Line 2, column 2: there is a value, but the column has no name"),
         (CLEAN.replace("cell line,Alfa,Beta\n", ""), "Line 1 holds numbers where the names of the columns should be"),
+        ("A,1\nB,0\nC,1\n".into(), "Line 1 holds numbers"),
         ("id,Alfa\n".into(), "no rows below it"),
         ("\n\n".into(), "It is empty"),
         ("<!DOCTYPE html>\n<html>".into(), "It is a web page"),

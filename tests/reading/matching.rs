@@ -168,3 +168,12 @@ fn adding_a_feature_file_keeps_the_screen_and_the_other_blocks() {
     );
     assert_eq!((after.blocks.len(), before.blocks[0]), (2, after.blocks[0]));
 }
+
+#[test]
+fn a_table_of_drugs_is_not_taken_for_samples() {
+    let screen = || response("sample,Alfatinib,Betatinib\nA549,1.5,2\nMCF7,3,4\nHT29,5,6\n");
+    let grouped = screen().text("t.csv", "name,group\nAlfatinib,EGFR\nBetatinib,EGFR\n", &[]);
+    assert_eq!(grouped.drug_table().drugs[1].mechanisms, ["EGFR"]);
+    let unclear = screen().text("t.csv", "name,vendor\nAlfatinib,North\nBetatinib,South\n", &[]);
+    assert_eq!(unclear.screen().samples, ["A549", "MCF7", "HT29"]);
+}

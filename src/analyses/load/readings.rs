@@ -96,7 +96,7 @@ fn describe(file: &File, reading: &mut Reading) -> Result<Meaning> {
             format!("{} × {}", counted(content.rows.len(), "sample"), counted(content.rows.labels.len(), "column"))
         }
         Role::Drugs
-            if [headers::TARGET, headers::MECHANISM, headers::DRUG_ID]
+            if [headers::TARGET, headers::MECHANISM, headers::GROUP, headers::SYNONYMS, headers::DRUG_ID]
                 .iter()
                 .all(|&known| content.rows.find(known).is_none()) =>
         {
