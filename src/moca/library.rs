@@ -65,7 +65,7 @@ impl Library {
         if features.is_empty() {
             fail!("No feature has enough carriers and non-carriers among the {} samples.", samples.len());
         }
-        Ok(Self { samples, measurements, features, rows })
+        Ok(Self { samples, measurements, features, rows: rows.finish() })
     }
 
     pub fn measurement_of(&self, marker: &Marker) -> u32 {

@@ -13,9 +13,11 @@ pub const FOLDS: usize = 5;
 /// Inside each training set, the choice of a slot rests on this many rounds of cross-validation.
 const INNER_REPEATS: usize = 2;
 /// A smaller rule is preferred when it gives up no more balanced accuracy than this.
-const NEGLIGIBLE: f64 = 0.005;
+const NEGLIGIBLE: f64 = 0.01;
 /// Rules fitted to the responders replace guided ones when they lead by this many standard errors.
 const CLEAR_LEAD: f64 = 1.0;
+/// From this held-out accuracy there is little noise for the ridge model to smooth, and any lead will do.
+const CLEAN: f64 = 0.85;
 
 /// Deals the responders, and then the others, into folds.
 pub fn stratified_folds(outcome: &Outcome, among: &BitSet, seed: u64, (purpose, index): (&str, usize)) -> Vec<BitSet> {
@@ -159,7 +161,7 @@ fn recommend(slots: &[Slot], records: &[Record]) -> usize {
     let direct = smallest_good(false).unwrap_or(0);
     let holds = |&guided: &usize| {
         let lead = records[direct].lead_over(&records[guided]);
-        lead.value < CLEAR_LEAD * lead.error
+        lead.value < if accuracy[direct] >= CLEAN { 0.0 } else { CLEAR_LEAD * lead.error }
     };
     smallest_good(true).filter(holds).unwrap_or(direct)
 }

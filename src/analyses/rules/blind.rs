@@ -10,6 +10,7 @@ use crate::analyses::{Analysis, Findings, Place, Step, Study};
 use crate::charts::colours::{BLUE, Colour, MUTED, PURPLE};
 use crate::charts::recipes::{Strip, strips};
 use crate::charts::{Axis, Picture, Plot, Point};
+use crate::data::BitSet;
 use crate::export::{Column, Table};
 use crate::jobs::{Job, Stored, Task, Workspace};
 use crate::moca::validation::stratified_folds;
@@ -95,8 +96,7 @@ impl Task for BlindSplit {
             let (outcome, smallest) = (problem.outcome, problem.plan.needs.len().max(1));
             let folds =
                 stratified_folds(outcome, &outcome.measured, problem.plan.settings.seed, ("blind test", self.index));
-            let has_both =
-                |fold: &&crate::data::BitSet| (1..fold.count()).contains(&fold.count_shared(&outcome.responders));
+            let has_both = |fold: &&BitSet| (1..fold.count()).contains(&fold.count_shared(&outcome.responders));
             let Some(test) = folds.iter().find(has_both) else {
                 fail!("There are too few samples to hold out both responders and others.");
             };

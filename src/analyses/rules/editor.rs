@@ -33,9 +33,8 @@ impl Fields for RuleEditor {
     fn fields(&mut self) -> Vec<Field<'_>> {
         let rule =
             "Features joined by AND, OR and NOT, or by ∩, ∪ and −, with brackets. Blank is the best single feature.";
-        let own =
-            [self.drug.field(), Field::new("rule", "Rule", rule, &mut self.rule).control(Control::Rule).primary()];
-        own.into_iter().chain(self.definitions.fields_around(Vec::new())).collect()
+        let rule = Field::new("rule", "Rule", rule, &mut self.rule).control(Control::Rule).primary();
+        [self.drug.field()].into_iter().chain(self.definitions.fields_around(vec![rule])).collect()
     }
 }
 
@@ -174,7 +173,6 @@ impl Task for DescribeRule {
         }
         view.add_samples_picture(&mut findings, if self.in_pane { view::NARROW } else { view::WIDE });
         findings.table(workspace, "rule_terms", "The rule, term by term", view.steps()?);
-        view.add_response_picture(&mut findings);
         let glds = self.glds.as_ref().map(|glds| glds.of_drug(workspace, self.drug)).transpose()?;
         effects::add(&mut findings, workspace, &view, self.drug, glds.as_ref());
         findings.table(workspace, "rule_samples", "Samples", view.samples());

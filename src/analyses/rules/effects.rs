@@ -32,21 +32,22 @@ pub fn add(findings: &mut Findings, workspace: &Workspace, view: &RuleView, drug
         Some((name, words, Adjustment::new(groups.clone()?, covariates.as_ref()?).estimate(&response, &called)))
     });
     let estimates: Vec<(&str, &str, Option<Estimate>)> = estimates.collect();
-    let Some(plain) = estimates[0].2 else { return };
+    let Some(plain) = estimates[0].2 else { return view.add_response_picture(findings) };
 
     let mut sentences = vec![format!(
-        "Called samples are {} by {} {}.",
+        "Called samples are {}: their {} differs by {}.",
         view.screen.sensitive.describe(plain.effect),
-        number(plain.effect.abs()),
-        view.screen.unit
+        view.screen.unit,
+        number(plain.effect.abs())
     )];
     sentences.extend(estimates[1..].iter().map(|(_, words, estimate)| match estimate {
         Some(own) if own.interval.0 * own.interval.1 <= 0.0 => format!("No clear effect is left {words}."),
         Some(own) if own.effect * plain.effect < 0.0 => format!("The effect is reversed {words}."),
-        Some(own) => format!("The effect is {} of that {words}.", percent(own.effect / plain.effect)),
+        Some(own) => format!("{} of that is left {words}.", percent(own.effect / plain.effect)),
         None => format!("The effect cannot be estimated {words}."),
     }));
     findings.text(sentences.join(" "));
+    view.add_response_picture(findings);
 
     let known = || (0..).map(f64::from).zip(&estimates).filter_map(|(y, model)| Some((y, model.2?)));
     let plot =

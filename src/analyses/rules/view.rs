@@ -183,7 +183,7 @@ impl<'a> RuleView<'a> {
         settings: &FeatureSettings,
     ) -> Result<()> {
         let frozen = FrozenRule::new(self.formula, self.library, settings, self.outcome)?;
-        findings.file("Freeze this rule with its cut-offs", workspace.put_file("rule.json", frozen.to_json()));
+        findings.file("This rule, frozen with its cut-offs", workspace.put_file("rule.json", frozen.to_json()));
         Ok(())
     }
 }

@@ -7,6 +7,7 @@ mod goal;
 mod published;
 mod rows;
 mod scan;
+mod tiles;
 
 use std::cell::Cell;
 use std::ops::Range;

@@ -2,12 +2,12 @@
 
 use rand::RngExt;
 use rand::rngs::StdRng;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::beam::SINGLES;
 use super::goal::{Tally, table};
-use super::{Best, Candidate, Node, Pick, Search};
+use super::{Best, Candidate, Node, Pick, Rows, Search};
 use crate::moca::{Confusion, Role, Rule};
 use crate::stats::fisher::FisherCache;
 
@@ -87,7 +87,7 @@ impl Search<'_> {
             rules.sort_by(|a, b| b.0.total_cmp(&a.0));
             let picks = rules.iter().map(|&(_, (trial, subset))| members(&trials[trial as usize], subset));
             // The pool converges, so most of the best rules are repeats.
-            let mut seen = rustc_hash::FxHashSet::default();
+            let mut seen = FxHashSet::default();
             let fresh = picks.map(Vec::from_iter).filter(|picks| seen.insert(picks.clone()));
             lists[size - 1] = self.list(&mut fresh.map(|picks| self.node([&base.picks[..], &picks].concat())), listed);
         }
@@ -109,7 +109,7 @@ impl Search<'_> {
         let classes = self.scanner.goal.classes();
         let alone = fisher.p(table(self.scanner.goal.tally(anchor.called().words()), classes).cells());
         let roles = anchor.open_roles(self.scanner.plan.limits);
-        let mut passing = |search: &Self, rows: &super::Rows| {
+        let mut passing = |search: &Self, rows: &Rows| {
             let mut passed = Vec::new();
             search.scanner.scan((anchor, &roles), (rows, 0..rows.len()), f64::NEG_INFINITY, &mut |extension| {
                 let joined = table(extension.tally, classes);

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::tiles::Tiles;
 use crate::data::BitSet;
 use crate::moca::Role;
 
@@ -13,6 +14,8 @@ pub struct Rows {
     #[serde(with = "crate::data::raw")]
     words: Vec<u64>,
     pub literals: Vec<Literal>,
+    /// The same bits laid out for faster counting, once no more rows will be added.
+    pub(super) tiles: Option<Tiles>,
 }
 
 /// What a row stands for.
@@ -41,7 +44,11 @@ impl Usage {
 
 impl Rows {
     pub fn new(samples: usize) -> Self {
-        Self { samples, words: Vec::new(), literals: Vec::new() }
+        Self { samples, words: Vec::new(), literals: Vec::new(), tiles: None }
+    }
+
+    pub fn finish(self) -> Self {
+        Self { tiles: Some(Tiles::new(self.samples, (0..self.len()).map(|row| self.set(row)))), ..self }
     }
 
     pub fn len(&self) -> usize {

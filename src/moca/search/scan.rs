@@ -5,11 +5,9 @@ use std::ops::Range;
 
 use super::Rows;
 use super::goal::{Goal, RUN, Tally};
+use super::tiles::TILE;
 use crate::data::BitSet;
 use crate::moca::{Plan, Role};
-
-/// Rows are counted this many at a time, so that they stay in the fastest cache from one mask to the next.
-const CHUNK: usize = 256;
 
 /// A feature in a role. Its row is one of the shortlist's.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -84,14 +82,14 @@ impl Scanner<'_> {
         let whole = self.goal.tally(called.words());
         // One count of the called samples serves intersection and difference. A union adds from those not yet called.
         let widens = node.union.is_some() && roles.contains(&Role::Union);
-        let mut inside = Probe::new(self.goal, Some(&called).filter(|_| roles.len() > usize::from(widens)));
-        let mut outside = Probe::new(self.goal, widens.then(|| node.filter.difference(&called)).as_ref());
+        let mut inside = Probe::new(self.goal, rows, Some(&called).filter(|_| roles.len() > usize::from(widens)));
+        let mut outside = Probe::new(self.goal, rows, widens.then(|| node.filter.difference(&called)).as_ref());
         let mut bars = [bar; 3];
         self.scored.set(self.scored.get() + range.len() as u64 * roles.len() as u64);
-        for first in range.clone().step_by(CHUNK) {
-            let count = CHUNK.min(range.end - first);
-            inside.count(rows, first, count);
-            outside.count(rows, first, count);
+        for first in range.clone().step_by(TILE) {
+            let count = TILE.min(range.end - first);
+            inside.count(first, count);
+            outside.count(first, count);
             for &role in roles {
                 let (probe, base, sign) = match role {
                     Role::Union if widens => (&outside, whole, 1),
@@ -133,24 +131,32 @@ impl Scanner<'_> {
     }
 }
 
-/// The tallies of a chunk of rows within one set of samples.
-struct Probe {
-    planes: Vec<(BitSet, usize, i32)>,
-    sums: [[i32; CHUNK]; 2],
+/// The tallies of a tile of rows within one set of samples.
+struct Probe<'a> {
+    rows: &'a Rows,
+    /// The goal's planes within the set, each also as a list if the rows have tiles.
+    planes: Vec<(BitSet, Vec<u32>, usize, i32)>,
+    sums: [[i32; TILE]; 2],
 }
 
-impl Probe {
-    fn new(goal: &Goal, within: Option<&BitSet>) -> Self {
-        let planes = within.into_iter().flat_map(|within| {
-            goal.planes.iter().map(move |(plane, side, weight)| (plane.intersection(within), *side, *weight))
+impl<'a> Probe<'a> {
+    fn new(goal: &Goal, rows: &'a Rows, within: Option<&BitSet>) -> Self {
+        let planes = goal.planes.iter().filter_map(|(plane, side, weight)| {
+            let mask = plane.intersection(within?);
+            let members = rows.tiles.iter().flat_map(|_| mask.members()).map(|sample| sample as u32).collect();
+            Some((mask, members, *side, *weight))
         });
-        Self { planes: planes.collect(), sums: [[0; CHUNK]; 2] }
+        Self { rows, planes: planes.collect(), sums: [[0; TILE]; 2] }
     }
 
-    fn count(&mut self, rows: &Rows, first: usize, count: usize) {
-        self.sums.iter_mut().for_each(|sums| sums[..count].fill(0));
-        for (mask, side, weight) in &self.planes {
-            rows.add_counts(first, mask, *weight, &mut self.sums[*side][..count]);
+    fn count(&mut self, first: usize, count: usize) {
+        self.sums = [[0; TILE]; 2];
+        for (mask, members, side, weight) in &self.planes {
+            let sums = &mut self.sums[*side];
+            match &self.rows.tiles {
+                Some(tiles) if first.is_multiple_of(TILE) => tiles.add_counts(first / TILE, members, *weight, sums),
+                _ => self.rows.add_counts(first, mask, *weight, &mut sums[..count]),
+            }
         }
     }
 }

@@ -1,101 +1,33 @@
-//! The `combine` analysis: rules for one drug, and how far they can be trusted.
+//! What a search found: the recommended rule, the evidence for it, and the other rules.
 
 use serde::{Deserialize, Serialize};
 
-use super::editor::{editor_link, pane_link};
-use super::performance::{Assessed, SIGNIFICANT, add_frontier};
-use super::prepare::{Definitions, DrugChoice, needs_screen_and_features};
-use super::searching::{Checks, FindPartners, Posed, TradeOff};
-use super::view::{RuleView, score, table_cells, table_columns};
-use super::{ingredients, view};
-use crate::analyses::{Analysis, Findings, Place, Step, Study};
+use super::Checked;
+use crate::analyses::Findings;
+use crate::analyses::rules::editor::{editor_link, pane_link};
+use crate::analyses::rules::performance::{Assessed, SIGNIFICANT, add_frontier};
+use crate::analyses::rules::searching::Posed;
+use crate::analyses::rules::view::{RuleView, score, table_cells, table_columns};
+use crate::analyses::rules::{ingredients, view};
 use crate::data::Screen;
 use crate::export::{Column, Table};
-use crate::jobs::{Job, Stored, Task, Workspace};
-use crate::moca::permutation::Null;
+use crate::jobs::{Stored, Task, Workspace};
 use crate::moca::search::Partner;
-use crate::moca::validation::Validation;
-use crate::moca::{Confusion, FeatureSettings, Fit, Found, Kinship, Problem, Rule, SearchSettings};
-use crate::settings::{Field, Fields, Link};
+use crate::moca::{FeatureSettings, Fit, Found, Kinship, Problem};
+use crate::settings::Link;
 use crate::stats::fdr::evidence;
 use crate::text::{self, count, number};
 use crate::{Error, Result, row};
 
-#[derive(Default)]
-pub struct Combine {
-    drug: DrugChoice,
-    definitions: Definitions,
-    search: SearchSettings,
-    checks: Checks,
-}
-
-impl Fields for Combine {
-    fn fields(&mut self) -> Vec<Field<'_>> {
-        let own = self.search.fields().into_iter().chain(self.checks.fields()).collect();
-        [self.drug.field()].into_iter().chain(self.definitions.fields_around(own)).collect()
-    }
-}
-
-impl Analysis for Combine {
-    const COMMAND: &'static str = "combine";
-    const TITLE: &'static str = "Find rules";
-    const SUMMARY: &'static str =
-        "Finds combinations of features that mark a drug's responders, and tests them on held-out samples.";
-    const PLACE: Place = Place::Tab(Step::Combinations);
-
-    fn needs(study: &Study) -> Result<()> {
-        needs_screen_and_features(study)
-    }
-
-    fn methods(&self, study: &Study) -> Option<String> {
-        let drug = study.main.drugs.get(self.drug.index(&study.main).ok()?)?;
-        Some(super::methods::rule_search(&study.main, drug, &self.definitions, &self.search, &self.checks))
-    }
-
-    async fn run(self, job: &Job, study: &Study) -> Result<Findings> {
-        let cohort = &study.main;
-        let drug = self.drug.index(cohort)?;
-        let prepared = self.definitions.prepare(job, cohort).await?;
-        let outcome = prepared.outcome(job, drug).await?;
-        let posed = Posed::new(job, (cohort, &prepared), (drug, outcome), &self.search).await?;
-        let mut describe = DescribeRules {
-            posed,
-            screen: cohort.screen,
-            features: self.definitions.features,
-            remark: self.drug.remark(cohort).into(),
-            fit: posed.fit(job).await?,
-            checked: None,
-        };
-        job.preview(&job.value(describe.clone()).await?);
-
-        let (trade_offs, partners) = (job.run(TradeOff(posed)).await?, job.run(FindPartners(posed)).await?);
-        let validation = posed.validate(job, &self.checks).await?;
-        let null = posed.permute(job, &self.checks, false).await?;
-        let has_tissue = job.fetch(outcome).await?.tissue.is_some();
-        let within_tissue = if has_tissue { posed.permute(job, &self.checks, true).await? } else { None };
-        describe.checked = Some(Checked { validation, nulls: [null, within_tissue], trade_offs, partners });
-        job.value(describe).await
-    }
-}
-
 #[derive(Clone, Serialize, Deserialize)]
 pub struct DescribeRules {
-    posed: Posed,
-    screen: Stored<Screen>,
-    features: FeatureSettings,
-    remark: String,
-    fit: Stored<Fit>,
+    pub(super) posed: Posed,
+    pub(super) screen: Stored<Screen>,
+    pub(super) features: FeatureSettings,
+    pub(super) remark: String,
+    pub(super) fit: Stored<Fit>,
     /// None in the preview.
-    checked: Option<Checked>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-struct Checked {
-    validation: Stored<Validation>,
-    /// Of all samples, and within tissues.
-    nulls: [Option<Stored<Null>>; 2],
-    trade_offs: Stored<(Vec<(Rule, Confusion)>, u64)>,
-    partners: Stored<Option<Vec<Partner>>>,
+    pub(super) checked: Option<Checked>,
 }
 
 impl Task for DescribeRules {
@@ -138,8 +70,12 @@ impl DescribeRules {
             + validation.scored
             + trade_offs.1
             + assessed.nulls.iter().flatten().map(|null| null.scored).sum::<u64>();
-        findings.facts(facts(problem, &assessed, scored));
-        findings.text(outcome.definition());
+        findings.facts(facts(&assessed, scored));
+        findings.text(format!(
+            "{} The search covered {}.",
+            outcome.definition(),
+            text::counted(library.features.len(), "feature")
+        ));
         if !plan.anchors.is_empty() {
             findings
                 .text(format!("Every rule is anchored on {}.", text::list(&plan.anchors, 8).replace(" and ", " or ")));
@@ -153,8 +89,15 @@ impl DescribeRules {
         let screen = workspace.get(self.screen)?;
         let view = RuleView::new(library, outcome, &screen, &formula)?;
         view.add_samples_picture(&mut findings, view::WIDE);
+        let text = formula.to_string();
+        findings.links([
+            ("Check this rule against general sensitivity and tissue", pane_link(&outcome.drug, &text)),
+            ("Edit this rule", editor_link(&outcome.drug, &text)),
+            ("Change the cut-offs", Link::to("cutoffs").with("drug", &outcome.drug)),
+        ]);
         assessed.add_figures(&mut findings, problem, &fit);
         let frontier = add_frontier(&mut findings, problem, &trade_offs.0);
+        view.add_response_picture(&mut findings);
         findings.table(workspace, "rules", "Rules", rules_table(problem, &fit, Some(&assessed)));
         findings.table(workspace, "rule_terms", "The recommended rule, term by term", view.steps()?);
         findings.table(workspace, "rule_sizes", "Held-out accuracy by size", assessed.sizes_table(problem, &fit));
@@ -165,12 +108,6 @@ impl DescribeRules {
         }
         ingredients::add(&mut findings, workspace, problem, &fit, &assessed);
         view.add_frozen_file(&mut findings, workspace, &self.features)?;
-        let text = formula.to_string();
-        findings.links([
-            ("Check this rule against general sensitivity and tissue", pane_link(&outcome.drug, &text)),
-            ("Edit this rule", editor_link(&outcome.drug, &text)),
-            ("Change the cut-offs", Link::to("cutoffs").with("drug", &outcome.drug)),
-        ]);
         Ok(findings)
     }
 }
@@ -179,7 +116,7 @@ fn headline(Problem { library, outcome, plan, .. }: Problem, assessed: &Assessed
     let (drug, formula) = (&outcome.drug, assessed.rule.rule.formula(library));
     let (held_out, simplest) = (assessed.validation.nested.accuracy(), assessed.validation.simplest().accuracy());
     let p = assessed.p_search(assessed.rule)[0];
-    let shuffled = p.map_or(String::new(), |p| format!(", and p_search is {}", number(p)));
+    let shuffled = p.map_or(String::new(), |p| format!(", and p = {} against shuffled responses", chance(p)));
     let rival = match (assessed.rule.rule.size() > plan.needs.len().max(1), plan.needs.is_empty()) {
         (true, true) => format!(" (the best single feature has {})", score(simplest.value)),
         (true, false) => format!(" ({} without the added features)", score(simplest.value)),
@@ -205,22 +142,26 @@ fn headline(Problem { library, outcome, plan, .. }: Problem, assessed: &Assessed
     }
 }
 
-fn facts(problem: Problem, assessed: &Assessed, scored: u64) -> Vec<(&'static str, String)> {
+fn facts(assessed: &Assessed, scored: u64) -> Vec<(&'static str, String)> {
     let (nested, [p, p_within]) = (&assessed.validation.nested, assessed.p_search(assessed.rule));
     let (low, high) = nested.accuracy().interval();
     let held_out = format!("{} ({} to {})", score(nested.accuracy().value), score(low.max(0.0)), score(high.min(1.0)));
     let mut facts = vec![
         ("Held-out balanced accuracy", held_out),
-        ("Held-out sensitivity", text::percent(nested.sensitivity())),
-        ("Held-out specificity", text::percent(nested.specificity())),
+        ("Sensitivity, specificity", [nested.sensitivity(), nested.specificity()].map(text::percent).join(", ")),
     ];
     let tissue = assessed.validation.tissue_alone.as_ref();
-    facts.extend(tissue.map(|tissue| ("Tissue alone, held out", score(tissue.accuracy().value))));
-    facts.extend(p.map(|p| ("p_search", number(p))));
-    facts.extend(p_within.map(|p| ("p_search within tissues", number(p))));
+    facts.extend(tissue.map(|tissue| ("Tissue alone", score(tissue.accuracy().value))));
+    facts.extend(p.map(|p| ("p (search)", chance(p))));
+    facts.extend(p_within.map(|p| ("p (in tissue)", chance(p))));
     facts.extend(assessed.nulls[0].map(|null| ("Permutations", count(null.permutations()))));
-    facts.extend([("Features", count(problem.library.features.len())), ("Rules scored", text::large_count(scored))]);
+    facts.push(("Rules scored", text::large_count(scored)));
     facts
+}
+
+/// A permutation p-value, which has no more digits than its permutations.
+fn chance(p: f64) -> String {
+    if p < 0.0005 { number(p) } else { format!("{p:.3}") }
 }
 
 fn tissue_warning(assessed: &Assessed) -> Option<String> {
@@ -232,7 +173,7 @@ fn tissue_warning(assessed: &Assessed) -> Option<String> {
         format!(
             "This rule cannot be told from tissue: responses shuffled within tissues give rules that fit as well \
              (p = {}). Tissue alone has a held-out balanced accuracy of {}.",
-            number(within),
+            chance(within),
             score(tissue.accuracy().value)
         )
     })
