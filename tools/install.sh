@@ -5,6 +5,8 @@ CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/markerlens
 BINDGEN=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)
 TRUNK=$(sed -n 's/.*- trunk=//p' environment.yml)
 OLDEST_RUST=$(sed -n 's/^rust-version = "1\.\(.*\)"/\1/p' Cargo.toml)
+GECKODRIVER=0.37.1
+AXE=4.14.1
 export DENO_NO_UPDATE_CHECK=1
 
 has() {
@@ -83,6 +85,18 @@ need_linters() {
   need_python linters
 }
 
+need_chromium() {
+  need_program chromedriver chromium chromium-driver fonts-dejavu-core fonts-liberation
+}
+
 need_browsers() {
-  need_program chromedriver chromium chromium-driver fonts-dejavu-core
+  need_chromium
+  has firefox || need_program firefox-esr firefox-esr
+  PATH=$CACHE/geckodriver/bin:$PATH
+  has geckodriver || cargo install --locked --root "$CACHE/geckodriver" "geckodriver@$GECKODRIVER"
+  export AXE_SCRIPT=$CACHE/axe-$AXE/node_modules/axe-core/axe.min.js
+  if [[ ! -f $AXE_SCRIPT ]]; then
+    need_program npm npm
+    npm install --silent --ignore-scripts --prefix "$CACHE/axe-$AXE" "axe-core@$AXE"
+  fi
 }

@@ -6,6 +6,9 @@ mod cases;
 #[path = "../../tests/browser/driver.rs"]
 mod driver;
 #[cfg(not(target_arch = "wasm32"))]
+#[path = "../../tests/browser/engine.rs"]
+mod engine;
+#[cfg(not(target_arch = "wasm32"))]
 mod memory;
 #[cfg(not(target_arch = "wasm32"))]
 #[path = "../../tests/browser/page.rs"]

@@ -1,9 +1,9 @@
 //! From chosen files to downloaded tables.
 
 use markerlens::analyses::{Place, catalogue};
-use markerlens::example::{RULE_DRUG, Size};
+use markerlens::example::RULE_DRUG;
 
-use crate::page::{Page, simulate};
+use crate::page::{Page, SMALL, simulate};
 use crate::support::{Csv, Lab, shared};
 
 #[test]
@@ -32,9 +32,8 @@ fn ctrp_gives_the_authors_results_from_the_files_as_they_are() {
 #[test]
 fn the_browser_agrees_with_native_code_on_one_worker_or_several() {
     let folder = tempfile::tempdir().unwrap();
-    let size =
-        Size { samples: 200, drugs: 40, mutated_genes: 30, expressed_genes: 120, copy_number_genes: 16, seed: 9 };
-    let paths = simulate(size, folder.path());
+
+    let paths = simulate(SMALL, folder.path());
     let lab =
         paths[1..].iter().fold(Lab::new().file(&paths[0], &[("sensitive", "low")]), |lab, path| lab.file(path, &[]));
     let jobs = [
@@ -68,8 +67,9 @@ fn the_browser_agrees_with_native_code_on_one_worker_or_several() {
 }
 
 #[test]
-fn every_tab_runs_on_the_example_or_says_what_it_lacks() {
-    let page = Page::with_example();
+fn every_tab_runs_on_its_defaults_or_says_what_it_lacks() {
+    let folder = tempfile::tempdir().unwrap();
+    let page = Page::with_small_screen(folder.path());
     let mut ran = 0;
     for entry in catalogue().into_iter().filter(|entry| entry.place != Place::Detail) {
         page.go(entry.command);

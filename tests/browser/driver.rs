@@ -1,15 +1,17 @@
-//! Headless Chromium, driven over WebDriver.
+//! A headless browser, driven over WebDriver.
 #![allow(dead_code, reason = "the tests and the benchmark each use their own part")]
 
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
-use base64::Engine;
+use base64::Engine as _;
 use serde_json::{Value, json};
 
-const PATIENCE: Duration = Duration::from_secs(300);
+use crate::engine::Engine;
+
+const PATIENCE: Duration = Duration::from_secs(240);
 
 pub struct Browser {
     pub driver: Child,
@@ -32,37 +34,51 @@ pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
 }
 
 impl Browser {
-    pub fn start() -> Self {
+    pub fn start(engine: Engine) -> Self {
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-        let driver = Command::new("chromedriver").arg(format!("--port={port}")).stdout(Stdio::null()).spawn();
+        let downloads = tempfile::tempdir().unwrap();
+        let driver = engine
+            .driver(downloads.path())
+            .arg(format!("--port={port}"))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn();
         let agent = ureq::Agent::config_builder().http_status_as_error(false).proxy(None).build().into();
-        let mut browser = Self {
-            driver: driver.expect("chromedriver is on PATH"),
-            session: format!("http://127.0.0.1:{port}/session"),
-            agent,
-            downloads: tempfile::tempdir().unwrap(),
-        };
-        eventually("chromedriver", || browser.agent.get(format!("http://127.0.0.1:{port}/status")).call().ok());
-        let quiet =
-            "--disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
-        let mut flags: Vec<&str> = quiet
-            .split(' ')
-            .chain(["--headless", "--disable-gpu", "--disable-dev-shm-usage", "--window-size=1440,1000"])
-            .collect();
-        if Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n") {
-            flags.push("--no-sandbox");
-        }
-        let preferences = json!({
-            "download.default_directory": browser.downloads.path(),
-            "profile.default_content_setting_values.automatic_downloads": 1,
-        });
-        let capabilities = json!({
-            "goog:chromeOptions": { "args": flags, "prefs": preferences },
-            "timeouts": { "script": PATIENCE.as_millis() as u64 },
-        });
+        let session = format!("http://127.0.0.1:{port}/session");
+        let mut browser = Self { driver: driver.expect("the browser's driver is on PATH"), session, agent, downloads };
+        eventually("the driver", || browser.agent.get(format!("http://127.0.0.1:{port}/status")).call().ok());
+        let mut capabilities = engine.capabilities(browser.downloads.path());
+        capabilities["timeouts"] = json!({ "script": PATIENCE.as_millis() as u64 });
         let started = browser.post("", json!({ "capabilities": { "alwaysMatch": capabilities } }));
         browser.session = format!("{}/{}", browser.session, started["sessionId"].as_str().unwrap());
         browser
+    }
+
+    pub fn get(&self, path: &str) -> Value {
+        let response = self.agent.get(format!("{}{path}", self.session)).call().ok();
+        response.and_then(|mut response| response.body_mut().read_json::<Value>().ok()).unwrap_or_default()["value"]
+            .take()
+    }
+
+    /// Chromium's own protocol, for what WebDriver cannot do.
+    pub fn devtools(&self, command: &str, parameters: Value) -> Value {
+        self.post("/goog/cdp/execute", json!({ "cmd": command, "params": parameters }))
+    }
+
+    /// Opens a tab and turns to it. Returns the handle of the one that was in use.
+    pub fn new_tab(&self) -> Value {
+        let earlier = self.get("/window");
+        self.turn_to(&self.post("/window/new", json!({ "type": "tab" }))["handle"]);
+        earlier
+    }
+
+    pub fn turn_to(&self, tab: &Value) {
+        self.post("/window", json!({ "handle": tab }));
+    }
+
+    /// Accepts the question that the page is asking.
+    pub fn confirm(&self) {
+        eventually("a question", || self.try_post("/alert/accept", json!({})).ok());
     }
 
     #[track_caller]
@@ -173,10 +189,8 @@ impl Browser {
     }
 
     pub fn screenshot(&self, path: &Path) {
-        let response = self.agent.get(format!("{}/screenshot", self.session)).call().ok();
-        let picture =
-            response.and_then(|mut response| response.body_mut().read_json::<Value>().ok()).unwrap_or_default();
-        let png = base64::engine::general_purpose::STANDARD.decode(picture["value"].as_str().unwrap_or_default());
+        let png =
+            base64::engine::general_purpose::STANDARD.decode(self.get("/screenshot").as_str().unwrap_or_default());
         let _ = std::fs::write(path, png.unwrap_or_default());
     }
 }

@@ -1,7 +1,6 @@
 //! Runs that are cancelled, that break, or that are overtaken by a change.
 
-use crate::page::Page;
-use crate::site::Site;
+use crate::page::{Page, SMALL, simulate};
 
 /// Makes the page's next order to a worker go through `sabotage`, which has `this`, `order` and the real `post`.
 fn sabotage_next_order(page: &Page, sabotage: &str) {
@@ -65,12 +64,24 @@ fn results_are_marked_when_settings_or_files_change() {
 }
 
 #[test]
-fn the_code_of_the_page_and_of_its_workers_is_named_by_its_content() {
-    let names = std::fs::read_dir(Site::dist()).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let code: Vec<String> = names.filter(|name| name.starts_with("worker") || name.starts_with("app")).collect();
-    assert_eq!(code.len(), 4);
-    for name in code {
-        let hash = name.split(['-', '_', '.']).nth(1).unwrap();
-        assert!(hash.len() >= 12 && hash.bytes().all(|digit| digit.is_ascii_hexdigit()), "{name}");
+fn fifty_rounds_of_load_run_and_clear_hold_on_to_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let (page, paths) = (Page::open(), simulate(SMALL, folder.path()));
+    let mut used = Vec::new();
+    for round in 1..=50 {
+        page.load(&paths, "low");
+        page.run("associate", &[]);
+        page.click(".rail a", "Data");
+        page.click("button", "Start over");
+        page.confirm();
+        page.wait_for(".welcome");
+        if round % 25 == 0 {
+            page.devtools("HeapProfiler.collectGarbage", serde_json::json!({}));
+            let script = "const app = await import($('link[rel=modulepreload]').href); return (await app.default()).memory.buffer.byteLength";
+            let nodes = page.devtools("Memory.getDOMCounters", serde_json::json!({}))["nodes"].as_f64().unwrap();
+            used.push([page.script(script).as_f64().unwrap(), nodes]);
+        }
     }
+    println!("bytes of the page's memory and nodes, after 25 and 50 rounds: {used:?}");
+    assert!(used[1][0] <= 1.15 * used[0][0] && used[1][1] <= 1.15 * used[0][1]);
 }

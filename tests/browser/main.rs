@@ -3,9 +3,15 @@
 
 mod analyses;
 mod driver;
+mod engine;
 mod exploring;
+mod hosting;
 mod jobs;
+mod keeping;
+mod looks;
 mod page;
+mod privacy;
 mod site;
 #[path = "../support/mod.rs"]
 mod support;
+mod teaching;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use markerlens::example::{Size, files};
 
 use crate::driver::Browser;
+use crate::engine::Engine;
 use crate::site::Site;
 
 pub struct Page {
@@ -22,6 +23,9 @@ impl Deref for Page {
     }
 }
 
+pub const SMALL: Size =
+    Size { samples: 200, drugs: 40, mutated_genes: 30, expressed_genes: 120, copy_number_genes: 16, seed: 9 };
+
 /// Writes a simulated screen into a folder. The response comes first.
 pub fn simulate(size: Size, folder: &Path) -> Vec<PathBuf> {
     let write = |file: markerlens::example::ExampleFile| {
@@ -33,8 +37,19 @@ pub fn simulate(size: Size, folder: &Path) -> Vec<PathBuf> {
 
 impl Page {
     pub fn open() -> Self {
-        let page = Self { browser: Browser::start(), site: Site::serve(Site::dist()) };
+        Self::open_in(Engine::Chromium, Site::dist())
+    }
+
+    pub fn open_in(engine: Engine, folder: PathBuf) -> Self {
+        let page = Self { browser: Browser::start(engine), site: Site::serve(folder) };
         page.reopen("");
+        page
+    }
+
+    /// With a small simulated screen, whose files are in `folder`.
+    pub fn with_small_screen(folder: &Path) -> Self {
+        let page = Self::open();
+        page.load(&simulate(SMALL, folder), "low");
         page
     }
 
