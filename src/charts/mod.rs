@@ -12,6 +12,7 @@ pub mod recipes;
 use serde::{Deserialize, Serialize};
 
 pub use axis::Axis;
+pub use canvas::text_width;
 pub use colours::Colour;
 pub use crowd::Crowd;
 pub use heatmap::{Heatmap, Legend};

@@ -9,6 +9,7 @@ use leptos::prelude::*;
 use super::rows::{IN_VIEW, Rows};
 use super::{StatusView, download_file};
 use crate::analyses::tables::TableView;
+use crate::charts::text_width;
 use crate::export::{Cell, Row, Tone};
 use crate::text::{count, counted};
 use crate::ui::runner::Runner;
@@ -21,15 +22,16 @@ const ROW_HEIGHT: f64 = 32.0;
 const MOST_HEIGHT: f64 = 8e6;
 /// The room that the style sheet leaves below the rows for a sideways scroll bar.
 const SCROLL_BAR: f64 = 12.0;
-/// An average letter, in widths of a digit.
-const LETTER_WIDTH: f64 = 0.87;
+/// How much wider the table's type is than the charts'.
+const TYPE_SCALE: f64 = 1.17;
 const TYPING_PAUSE: Duration = Duration::from_millis(120);
 
 /// A column on screen.
 #[derive(Clone, Copy, PartialEq)]
 struct Layout {
     column: usize,
-    letters: usize,
+    /// In pixels.
+    width: f64,
     numeric: bool,
 }
 
@@ -65,7 +67,7 @@ pub fn TableWidget(table: TableView) -> impl IntoView {
         let fit = |fetched: &[Row]| fit_columns(&table.read_value(), fetched, last);
         rows.with_fetched(fit).unwrap_or_else(|| fit(&[]))
     });
-    let letters = move || layout.read().iter().map(|column| column.letters).sum::<usize>();
+    let width = move || layout.read().iter().map(|column| column.width).sum::<f64>();
     let header = move |place: usize| {
         let index = layout.read_untracked()[place].column;
         let column = table.read_value().columns[index].clone();
@@ -79,7 +81,7 @@ pub fn TableWidget(table: TableView) -> impl IntoView {
             <th
                 scope="col"
                 class:number=move || layout.read()[place].numeric
-                style:width=move || format!("{:.2}%", 100.0 * layout.read()[place].letters as f64 / letters() as f64)
+                style:width=move || format!("{:.2}%", 100.0 * layout.read()[place].width / width())
                 aria-sort=move || descending().map(|descending| if descending { "descending" } else { "ascending" })
             >
                 <button title=if column.help.is_empty() { column.label.clone() } else { column.help } on:click=sort>{column.label.clone()}</button>
@@ -126,7 +128,7 @@ pub fn TableWidget(table: TableView) -> impl IntoView {
             <StatusView activity=saving.activity />
             {move || rows.error().map(|error| view! { <p class="message error" role="alert">{error.to_string()}</p> })}
             <div class="scroller" tabindex="0" role="group" aria-label=title.clone() node_ref=scroller on:scroll=on_scroll>
-                <div class="view" style:min-width=move || format!("{:.0}ch", LETTER_WIDTH * letters() as f64)>
+                <div class="view" style:min-width=move || format!("{:.0}px", width())>
                     <table aria-label=title.clone() aria-rowcount=move || rows.listed() + 1>
                         <thead>
                             <tr aria-rowindex="1">{(0..layout.read_untracked().len()).map(header).collect_view()}</tr>
@@ -149,15 +151,13 @@ fn fit_columns(table: &TableView, rows: &[Row], last: Option<&Vec<Layout>>) -> V
     let shown = table.columns.iter().enumerate().filter(|(_, column)| !column.label.is_empty());
     let fit = |(place, (column, about)): (usize, (usize, &crate::export::Column))| {
         let (cells, last) = (rows.iter().map(|row| &row.cells[column]), last.map(|last| last[place]));
-        let widest =
-            cells.clone().map(|cell| cell.display().chars().count()).chain([about.label.chars().count()]).max();
+        let room = |cell: &Cell| {
+            TYPE_SCALE * text_width(&cell.display()) + if matches!(cell, Cell::Badge(..)) { 28.0 } else { 14.0 }
+        };
+        let width = cells.clone().map(room).fold(TYPE_SCALE * text_width(&about.label) + 26.0, f64::max).min(560.0);
         let numeric = cells.clone().any(|cell| matches!(cell, Cell::Number(_) | Cell::Count(_)));
-        let letters = widest.unwrap_or(0).min(70) + 3;
-        Layout {
-            column,
-            letters: letters.max(last.map_or(0, |last| last.letters)),
-            numeric: numeric || last.is_some_and(|last| last.numeric),
-        }
+        let last = last.unwrap_or(Layout { column, width, numeric });
+        Layout { column, width: width.max(last.width), numeric: numeric || last.numeric }
     };
     shown.enumerate().map(fit).collect()
 }
