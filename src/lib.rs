@@ -13,6 +13,7 @@ pub mod export;
 pub mod glds;
 pub mod jobs;
 pub mod moca;
+mod order;
 pub mod read;
 pub mod settings;
 pub mod stats;

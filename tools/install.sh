@@ -47,6 +47,7 @@ need_build_tools() {
     PATH=$CACHE/conda/bin:$PATH
   fi
   PATH=$CACHE/trunk-$TRUNK/bin:$CACHE/wasm-bindgen-$BINDGEN/bin:$PATH
+  need_program wasm-opt binaryen
   has trunk || cargo install --locked --root "$CACHE/trunk-$TRUNK" "trunk@$TRUNK"
   if [[ $(wasm-bindgen --version 2>/dev/null) != "wasm-bindgen $BINDGEN" ]]; then
     cargo install --locked --no-default-features --root "$CACHE/wasm-bindgen-$BINDGEN" "wasm-bindgen-cli@$BINDGEN"

@@ -1,14 +1,11 @@
 //! The built-in example as inputs.
 
-use std::io::{self, Cursor, Write};
-
 use serde::{Deserialize, Serialize};
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
 
 use super::load::{InputFile, Inputs};
 use crate::Result;
 use crate::example::{Size, files};
+use crate::export::archive::{Entry, directory};
 use crate::jobs::{FileRef, Job, Task, Workspace};
 use crate::settings::Settings;
 
@@ -43,11 +40,13 @@ impl Task for ZipExample {
     type Output = FileRef;
 
     fn run(self, workspace: &Workspace) -> Result<FileRef> {
-        let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+        let (mut entries, mut bytes) = (Vec::new(), Vec::new());
         for file in files(Size::EXAMPLE) {
-            archive.start_file(file.name, SimpleFileOptions::DEFAULT).map_err(io::Error::from)?;
-            archive.write_all(file.text.as_bytes())?;
+            let (entry, packed) = Entry::deflated(file.name.into(), file.text.as_bytes())?;
+            bytes.extend(entry.header().into_iter().chain(packed));
+            entries.push(entry);
         }
-        Ok(workspace.put_file("simulated_screen.zip", archive.finish().map_err(io::Error::from)?.into_inner()))
+        bytes.extend(directory(&entries));
+        Ok(workspace.put_file("simulated_screen.zip", bytes))
     }
 }

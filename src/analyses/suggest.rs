@@ -6,6 +6,7 @@ use super::{Block, Entry, Study};
 use crate::Result;
 use crate::data::names::fold;
 use crate::jobs::{Job, Stored, Task, Workspace};
+use crate::order::Order;
 use crate::settings::{Settings, Source};
 
 const MOST: usize = 30;
@@ -40,7 +41,7 @@ pub fn best_matches<'a>(names: impl Iterator<Item = &'a str>, typed: &str) -> Ve
         Some((folded.find(&typed)? > 0, folded, name))
     });
     let mut found: Vec<_> = found.collect();
-    found.sort_unstable();
+    found.order();
     found.dedup();
     found.into_iter().take(MOST).map(|(_, _, name)| name.into()).collect()
 }

@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use crate::order::Order;
+
 /// About two pixels to a cell, in a plot of the usual size.
 const CELLS: (usize, usize) = (220, 150);
 const STRONGEST: usize = 500;
@@ -44,7 +46,7 @@ impl<T> Crowd<T> {
     pub fn strongest_first(mut self) -> Vec<T> {
         self.trim();
         self.alone.append(&mut self.strong);
-        self.alone.sort_unstable_by_key(|point| (Reverse(point.0), point.1));
+        self.alone.order_by_key(|point| (Reverse(point.0), point.1));
         self.alone.into_iter().map(|point| point.2).collect()
     }
 

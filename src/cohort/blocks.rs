@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::data::{Assay, FeatureSet, Kind};
+use crate::order::Order;
 use crate::read::Tile;
 
 /// Where the values of one feature file go.
@@ -91,7 +92,7 @@ impl Placement {
             }
         }
         let tidy = |(site, mut carriers): (&String, Vec<u32>)| {
-            carriers.sort_unstable();
+            carriers.order();
             carriers.dedup();
             (site.clone(), carriers)
         };

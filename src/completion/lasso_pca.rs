@@ -8,6 +8,7 @@
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 
+use crate::order::Order;
 use crate::stats::elastic_net::{Fit, Penalty, Scatter, Solver, tune};
 use crate::stats::matrix::{centre_columns, column, product, transposed_product};
 use crate::stats::random::{folds, generator};
@@ -57,7 +58,7 @@ pub fn complete(measured: &DMatrix<f64>, end: PathEnd, report: &dyn Fn(f64)) -> 
     let mut values = measured.clone();
     let mut drugs: Vec<Drug> = (0..measured.ncols()).map(|index| Drug::start(index, &mut values)).collect();
     drugs.retain(|drug| !drug.gaps.is_empty() && measured.nrows() - drug.gaps.len() >= FEWEST_MEASURED);
-    drugs.sort_by_key(|drug| drug.gaps.len());
+    drugs.order_by_key(|drug| drug.gaps.len());
     let (gaps, visits) = (drugs.iter().map(|drug| drug.gaps.len()).sum::<usize>(), drugs.len());
     let (mut trace, mut done) = (Vec::new(), 0.0);
     while gaps > 0 && trace.len() < MOST_SWEEPS {

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::order::Order;
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Annotations {
     /// Present when at least two tissues are known.
@@ -35,7 +37,7 @@ impl Factor {
     pub fn from_labels<'a>(labels: impl IntoIterator<Item = Option<&'a str>>) -> Self {
         let labels: Vec<_> = labels.into_iter().collect();
         let mut levels: Vec<&str> = labels.iter().flatten().copied().collect();
-        levels.sort_unstable();
+        levels.order();
         levels.dedup();
         let code = |label| levels.partition_point(|level| *level < label) as u32;
         let codes = labels.iter().map(|label| label.map(code)).collect();

@@ -4,6 +4,7 @@ use rand::RngExt;
 
 use super::simulation::{EFFLUX_GENES, GROWTH_GENES, Simulation, TISSUES, drug, gene, normal};
 use super::{Size, names};
+use crate::order::Order;
 
 pub struct ExampleFile {
     pub name: &'static str,
@@ -100,7 +101,7 @@ fn gene_sets(simulation: &Simulation) -> String {
         let mut members: Vec<usize> = core.collect();
         members
             .extend((0..random.random_range(16..50)).map(|_| random.random_range(0..simulation.size.expressed_genes)));
-        members.sort_unstable();
+        members.order();
         members.dedup();
         members.into_iter().fold(format!("{name}\tsimulated"), |line, member| line + "\t" + &gene(member)) + "\n"
     };

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
+use crate::order::Order;
 use crate::settings::Link;
 use crate::text;
 
@@ -166,7 +167,7 @@ impl Table {
         };
         let mut order: Vec<u32> = (0..self.rows.len() as u32).filter(|row| search.is_empty() || matches(row)).collect();
         if let Some((column, descending)) = sort {
-            order.sort_by(|&a, &b| {
+            order.order_by(|&a, &b| {
                 let [a, b] = [a, b].map(|row| &self.rows[row as usize].cells[column]);
                 a.is_blank().cmp(&b.is_blank()).then_with(|| if descending { b.compare(a) } else { a.compare(b) })
             });

@@ -3,6 +3,7 @@
 use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
+use crate::order::Order;
 use crate::stats::matrix::{column, dot};
 
 /// Each drug is sorted once. Its ranks among the samples that another drug leaves then take one pass of counting.
@@ -45,7 +46,7 @@ impl Sorted {
     fn new(response: &[f64]) -> Self {
         let value = |sample: &u32| response[*sample as usize];
         let mut samples: Vec<u32> = (0..response.len() as u32).filter(|sample| !value(sample).is_nan()).collect();
-        samples.sort_by(|a, b| value(a).total_cmp(&value(b)));
+        samples.order_by(|a, b| value(a).total_cmp(&value(b)));
         let mut order = Vec::with_capacity(samples.len());
         for tied in samples.chunk_by(|a, b| value(a) == value(b)) {
             let start = order.len() as u32;

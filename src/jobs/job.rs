@@ -12,6 +12,7 @@ use super::engine::Run;
 use super::workspace::downcast;
 use super::{Codec, Dispatch, Engine, Key, Storable, Stored};
 use crate::Result;
+use crate::order::Order;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Progress {
@@ -133,7 +134,7 @@ impl Job {
         });
         // A short queue lets another job's task, such as a page of a table, in between.
         let mut keys: Vec<_> = stream::iter(runs).buffer_unordered(self.width()).try_collect().await?;
-        keys.sort_unstable();
+        keys.order();
         Ok(keys.into_iter().map(|(_, key)| key).collect())
     }
 

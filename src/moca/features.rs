@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::FeatureSettings;
 use crate::data::{Assay, BitSet, Factor, FeatureSet, Kind, Sites};
+use crate::order::Order;
 use crate::text;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -213,6 +214,6 @@ fn sites_within(sites: &Sites, places: &[Option<u32>]) -> Sites {
         (!carriers.is_empty()).then(|| (site.clone(), carriers))
     });
     let mut within: Sites = within.collect();
-    within.sort_unstable_by(|a, b| b.1.len().cmp(&a.1.len()).then_with(|| a.0.cmp(&b.0)));
+    within.order_by(|a, b| b.1.len().cmp(&a.1.len()).then_with(|| a.0.cmp(&b.0)));
     within
 }

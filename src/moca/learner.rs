@@ -7,6 +7,7 @@ use super::sites::SiteOptimiser;
 use super::{Confusion, Kinship, Library, Marker, Outcome, Plan, Rule, Slot};
 use crate::data::BitSet;
 use crate::glds::Preset;
+use crate::order::Order;
 use crate::stats::fdr::{FdrCurve, evidence};
 use crate::stats::fisher::FisherCache;
 use crate::stats::random::generator;
@@ -176,7 +177,7 @@ impl<'a> Learner<'a> {
                     fit.rules.push(Found { rule, slot, called, table, score, rank });
                 }
             }
-            fit.rules[first..].sort_by(|a, b| {
+            fit.rules[first..].order_by(|a, b| {
                 let mut p = |found: &Found| self.fisher.p(found.table.cells());
                 let by_score = b.rank.total_cmp(&a.rank).then(b.score.total_cmp(&a.score));
                 by_score.then_with(|| p(a).total_cmp(&p(b)))

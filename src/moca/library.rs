@@ -9,6 +9,7 @@ use super::search::{Literal, Rows, Usage};
 use super::{Binarised, Feature, Formula, Level, Measurement, Truth};
 use crate::data::BitSet;
 use crate::data::names::{fold, gene};
+use crate::order::Order;
 use crate::{Result, fail};
 
 /// Measurements are sorted by kind and name, so that no result depends on the order of a file.
@@ -35,7 +36,7 @@ impl Library {
     pub fn new(samples: Vec<usize>, blocks: &[&Binarised], barred: &[String]) -> Result<Self> {
         let mut order: Vec<(&Binarised, usize)> =
             blocks.iter().flat_map(|&block| (0..block.measurements.len()).map(move |index| (block, index))).collect();
-        order.sort_by_key(|&(block, index)| (block.measurements[index].origin, &block.measurements[index].name));
+        order.order_by_key(|&(block, index)| (block.measurements[index].origin, &block.measurements[index].name));
         let barred: FxHashSet<String> = barred.iter().map(|name| fold(name)).collect();
         let is_barred = |name: &dyn Fn() -> String| !barred.is_empty() && barred.contains(&fold(&name()));
 

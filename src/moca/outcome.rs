@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Confusion, Scale};
 use crate::data::{BitSet, Factor, Screen};
+use crate::order::Order;
 use crate::settings::{Choice, Field, Fields};
 use crate::stats::regression::Adjustment;
 use crate::stats::summary::{mean, standard_deviation};
@@ -156,7 +157,7 @@ impl Outcome {
     /// The measured samples, from the most to the least like a responder.
     pub fn ranked(&self) -> Vec<usize> {
         let mut order: Vec<usize> = self.measured.members().collect();
-        order.sort_by(|&a, &b| self.scores[b].total_cmp(&self.scores[a]));
+        order.order_by(|&a, &b| self.scores[b].total_cmp(&self.scores[a]));
         order
     }
 

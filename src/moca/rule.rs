@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Formula, Library, Marker};
 use crate::data::BitSet;
+use crate::order::Order;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Role {
@@ -39,7 +40,7 @@ pub struct Rule {
 impl Rule {
     /// There must be a term. Those of one role keep their order.
     pub fn new(mut terms: Vec<Term>) -> Self {
-        terms.sort_by_key(|term| term.role);
+        terms.order_by_key(|term| term.role);
         if terms[0].role == Role::Intersection {
             terms[0].role = Role::Union;
         }
@@ -57,7 +58,7 @@ impl Rule {
     /// The same rule with its union terms in descending order of `worth`.
     pub fn strongest_first(mut self, worth: impl Fn(&Marker) -> f64) -> Self {
         let unions = self.terms.partition_point(|term| term.role == Role::Union);
-        self.terms[..unions].sort_by(|a, b| worth(&b.marker).total_cmp(&worth(&a.marker)));
+        self.terms[..unions].order_by(|a, b| worth(&b.marker).total_cmp(&worth(&a.marker)));
         self
     }
 

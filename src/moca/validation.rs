@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::accuracy::Z_95;
 use super::{Learner, Outcome, Problem, Rule, Slot};
 use crate::data::BitSet;
+use crate::order::Order;
 use crate::stats::distributions::normal_two_sided;
 use crate::stats::random::{generator, permutation};
 use crate::stats::summary::{mean, standard_deviation};
@@ -24,7 +25,7 @@ pub fn stratified_folds(outcome: &Outcome, among: &BitSet, seed: u64, (purpose, 
     let members: Vec<usize> = among.members().collect();
     let order = permutation(members.len(), &mut generator(seed, purpose, index));
     let mut shuffled: Vec<usize> = order.into_iter().map(|place| members[place]).collect();
-    shuffled.sort_by_key(|&sample| outcome.responders.contains(sample));
+    shuffled.order_by_key(|&sample| outcome.responders.contains(sample));
     let fold = |first| BitSet::from_members(among.universe(), shuffled.iter().copied().skip(first).step_by(FOLDS));
     (0..FOLDS).map(fold).collect()
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::cell::{self, Cell};
 use super::rows::{Dialect, Rows};
 use super::{Decimal, Input, Separator, first_bytes, headers};
+use crate::order::Order;
 use crate::settings::Choice;
 use crate::{Result, fail};
 
@@ -60,7 +61,7 @@ impl Row {
         let mut numbers: Vec<f64> = self.numbers().collect();
         let (count, fractions) = (numbers.len(), numbers.iter().filter(|number| number.fract() != 0.0).count());
         let follows_a_name = count + 1 == self.filled() && !self.cell(0).is_empty() && !headers::is_known(self.cell(0));
-        numbers.sort_unstable_by(f64::total_cmp);
+        numbers.order_by(f64::total_cmp);
         numbers.dedup();
         2 * fractions >= self.filled().max(2)
             || follows_a_name && (matches!(numbers[..], [..100.0]) || 2 * numbers.len() < count)
@@ -112,7 +113,7 @@ impl Head {
             return 2;
         }
         let mut widths: Vec<usize> = self.rows[self.rows.len() / 2..].iter().map(Row::width).collect();
-        widths.sort_unstable();
+        widths.order();
         let width = widths[widths.len() * 3 / 4];
         let spans = |row: &Row| row.width() + 1 >= width && 2 * row.filled() >= width && row.filled() >= width.min(2);
         let is_comment = |row: &Row| row.cell(0).starts_with('#') && row.cell(0).len() > 1;
@@ -173,7 +174,7 @@ fn fit(mut rows: Rows, separator: Separator) -> usize {
     while widths.len() < 60 && rows.advance().unwrap_or(false) {
         widths.extend(Some(rows.cells.len()).filter(|_| !rows.text(0).starts_with('#')));
     }
-    widths.sort_unstable();
+    widths.order();
     let usual = widths.get(widths.len() / 2).copied().unwrap_or(0);
     let score = |&width: &usize| if width < 2 { 0 } else { 1 + usize::from(width.abs_diff(usual) <= 1) };
     match usual {

@@ -10,6 +10,7 @@ use super::archive::{ZIP, damaged};
 use super::stream::unpacked;
 use super::{Input, first_bytes, limits};
 use crate::data::names;
+use crate::order::Order;
 use crate::{Error, Result, fail, text};
 
 const OLE: &[u8] = b"\xd0\xcf\x11\xe0";
@@ -138,7 +139,7 @@ impl Book {
 }
 
 fn as_text(Cells { mut places, text }: Cells) -> Result<Vec<u8>> {
-    places.sort_unstable();
+    places.order();
     let width = places.iter().map(|place| u64::from(place[1]) + 1).max().unwrap_or(0);
     let height = places.last().map_or(0, |place| u64::from(place[0]) + 1);
     let filled_rows = places.chunk_by(|a, b| a[0] == b[0]);

@@ -8,6 +8,7 @@ use rand::RngExt;
 
 use super::matrix::{add_scaled, column, column_mut, dot, product};
 use super::random::generator;
+use crate::order::Order;
 
 /// A residual this small, relative to its eigenvalue, leaves p-values right to seven places or more.
 const TOLERANCE: f64 = 1e-10;
@@ -128,7 +129,7 @@ impl<'a> Problem<'a> {
         let mut values = self.diagonal.clone();
         diagonalise(&mut values, &mut self.beside.clone(), &mut rows);
         let mut order: Vec<usize> = (0..values.len()).collect();
-        order.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
+        order.order_by(|&a, &b| values[b].total_cmp(&values[a]));
         order.truncate(self.wanted);
         let noise = order.first().map_or(0.0, |&first| NEGLIGIBLE * values[first]);
         order.retain(|&index| values[index] > noise);

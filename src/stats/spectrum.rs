@@ -6,6 +6,7 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::matrix::{column, column_mut, dot, product};
+use crate::order::Order;
 
 pub struct Spectrum {
     /// In no particular order.
@@ -63,7 +64,7 @@ impl Spectrum {
         let reach = dot(z, z);
         let noise = 8.0 * f64::EPSILON * poles.iter().fold(reach, |most, pole| most.max(pole.abs()));
         let mut order: Vec<usize> = (0..z.len()).filter(|&index| z[index].abs() * reach.sqrt() > noise).collect();
-        order.sort_by(|&a, &b| poles[a].total_cmp(&poles[b]));
+        order.order_by(|&a, &b| poles[a].total_cmp(&poles[b]));
         let mut moving: Vec<usize> = Vec::with_capacity(order.len());
         for index in order {
             if let Some(&last) = moving.last() {

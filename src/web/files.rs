@@ -11,6 +11,7 @@ use web_sys::{
     FileSystemEntry, FileSystemFileEntry, HtmlAnchorElement, HtmlCanvasElement, HtmlImageElement, Response, Url,
 };
 
+use crate::order::Order;
 use crate::{Error, Result, fail};
 
 /// A dropped folder with more files than this was dropped by mistake.
@@ -116,7 +117,7 @@ pub fn dropped(transfer: &DataTransfer) -> impl Future<Output = Result<Vec<File>
                 fail!("That is more than {MOST_FILES} files. Choose the ones that you need.");
             }
         }
-        files.sort_by_key(File::name);
+        files.order_by_key(File::name);
         Ok(files)
     }
 }

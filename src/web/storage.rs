@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::Blob;
 
+use crate::order::Order;
 use crate::{Error, Result, fail};
 
 const NOTES: &str = "notes";
@@ -71,7 +72,7 @@ impl Kept {
     pub async fn notes(&self) -> Result<Vec<Note>> {
         let (_transaction, notes, _) = self.begin(TransactionMode::ReadOnly)?;
         let mut notes: Vec<Note> = notes.get_all(None, None)?.await?.into_iter().filter_map(read_note).collect();
-        notes.sort_by(|a, b| b.time.total_cmp(&a.time));
+        notes.order_by(|a, b| b.time.total_cmp(&a.time));
         Ok(notes)
     }
 

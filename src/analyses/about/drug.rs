@@ -6,6 +6,7 @@ use crate::charts::colours::BLUE;
 use crate::charts::recipes::{Strip, histogram, strips};
 use crate::export::{Column, Table};
 use crate::jobs::Workspace;
+use crate::order::Order;
 use crate::settings::Link;
 use crate::stats::ranks::spearman;
 use crate::text::{count, counted, list, number};
@@ -47,7 +48,7 @@ pub fn add_details(workspace: &Workspace, cohort: &Cohort, drug: usize, findings
     let mut alike: Vec<(f64, &String)> =
         others.map(|other| (spearman(response, screen.response(other)), &screen.drugs[other])).collect();
     alike.retain(|(correlation, _)| !correlation.is_nan());
-    alike.sort_by(|a, b| b.0.total_cmp(&a.0));
+    alike.order_by(|a, b| b.0.total_cmp(&a.0));
     let rows = alike.into_iter().map(|(correlation, name)| row![name, correlation].link(about_link(name)));
     let columns = [Column::new("drug", "Drug"), Column::new("spearman", "Spearman correlation")];
     findings.table(workspace, "drug_neighbours", "Drugs that act alike", Table::new(columns, rows));

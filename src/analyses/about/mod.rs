@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::markers::{Associate, Associations, Pair, associations};
 use super::suggest::FeatureNames;
 use super::{Analysis, Cohort, Entry, Findings, Place, Study, best_matches};
+use crate::order::Order;
 
 use crate::data::names::{find, fold, gene};
 use crate::export::Table;
@@ -196,7 +197,7 @@ fn strongest(
             }
         },
     )?;
-    found.sort_unstable();
+    found.order();
     let pairs: Vec<Pair> = found.into_iter().take(STRONGEST).map(|found| found.1).collect();
     let mut columns = associations.columns();
     let shown = |name: &str| name != implied && ["drug", "feature", "effect", "q", "verdict", "assay"].contains(&name);

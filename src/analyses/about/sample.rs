@@ -5,6 +5,7 @@ use crate::analyses::{Cohort, Findings};
 use crate::data::{Kind, Values};
 use crate::export::{Cell, Column, Table};
 use crate::jobs::Workspace;
+use crate::order::Order;
 use crate::stats::summary::median;
 use crate::text::{count, counted, percent};
 use crate::{Result, row};
@@ -18,7 +19,7 @@ pub fn describe(workspace: &Workspace, cohort: &Cohort, sample: usize, findings:
     };
     let measured = (0..screen.drugs.len()).filter(|&drug| !screen.response(drug)[sample].is_nan());
     let mut standings: Vec<(f64, usize)> = measured.map(standing).collect();
-    standings.sort_by(|a, b| b.0.total_cmp(&a.0));
+    standings.order_by(|a, b| b.0.total_cmp(&a.0));
 
     let tissue =
         annotations.tissue.as_ref().and_then(|tissue| tissue.label(sample)).map(|tissue| format!(" ({tissue})"));

@@ -10,6 +10,7 @@ use crate::completion::{Completed, Recipe};
 use crate::data::Screen;
 use crate::export::{Column, CsvWriter, Table};
 use crate::jobs::{Stored, Task, Workspace};
+use crate::order::Order;
 use crate::stats::summary::{extent, median};
 use crate::text::{count, counted, number, percent};
 use crate::{Result, row};
@@ -157,7 +158,7 @@ fn gap_map(screen: &Screen) -> Picture {
     let gaps = screen.values.map(|value| u32::from(value.is_nan()));
     let by_gaps = |counts: &[u32], names: &[String]| -> (Vec<usize>, Vec<String>) {
         let mut order: Vec<usize> = (0..counts.len()).collect();
-        order.sort_by_key(|&index| counts[index]);
+        order.order_by_key(|&index| counts[index]);
         order.into_iter().map(|index| (index, names[index].clone())).unzip()
     };
     let (drugs, drug_names) = by_gaps(gaps.row_sum().as_slice(), &screen.drugs);

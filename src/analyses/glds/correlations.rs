@@ -17,6 +17,7 @@ use crate::export::{Column, Table};
 use crate::glds::ScanSettings;
 use crate::glds::correlations::SortedDrugs;
 use crate::jobs::{Job, Stored, Task, Workspace, batches};
+use crate::order::Order;
 use crate::settings::{Field, Fields};
 use crate::stats::clustering::leaf_order;
 use crate::stats::distributions::correlation_p;
@@ -172,7 +173,7 @@ impl Task for DescribeCorrelations {
             true => format!("The {} strongest pairs", count(MOST_ROWS)),
             false => "Every pair".into(),
         };
-        tested.sort_by(|&a, &b| p[a].total_cmp(&p[b]));
+        tested.order_by(|&a, &b| p[a].total_cmp(&p[b]));
         let rows = tested.iter().take(MOST_ROWS).map(|&pair| {
             let later = (8 * pair + 1).isqrt().div_ceil(2);
             let earlier = pair - entry(later, 0);
@@ -217,7 +218,7 @@ fn heatmap(drugs: &[String], table: &DrugTable, triangle: &[f64]) -> Picture {
     let mut sizes = BTreeMap::<&String, usize>::new();
     (0..drugs.len()).filter_map(mechanism).for_each(|name| *sizes.entry(name).or_default() += 1);
     let mut commonest: Vec<&String> = sizes.keys().copied().collect();
-    commonest.sort_by_key(|name| std::cmp::Reverse(sizes[name]));
+    commonest.order_by_key(|name| std::cmp::Reverse(sizes[name]));
     commonest.truncate(9);
     let band = |&drug: &usize| commonest.iter().position(|&name| Some(name) == mechanism(drug));
     let mut legends = vec![Legend::Diverging("Correlation −1".into(), "+1".into())];

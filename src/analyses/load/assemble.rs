@@ -9,6 +9,7 @@ use crate::analyses::{Block, Cohort, Findings};
 use crate::cohort::{self, Assembly, Choices, File, Placement};
 use crate::data::{FeatureSet, GeneSet};
 use crate::jobs::{Stored, Task, Workspace};
+use crate::order::Order;
 use crate::read::{Options, Orientation, Recognised, Role, Tile};
 use crate::{Error, Result};
 
@@ -135,7 +136,7 @@ impl Builder<'_> {
             (role, is_own) => role == Role::Related && is_own,
         };
         let mut indexes: Vec<usize> = (0..members.len()).filter(takes_part).collect();
-        indexes.sort_by_key(|&index| members[index].second != second);
+        indexes.order_by_key(|&index| members[index].second != second);
         let files: Vec<_> = indexes.iter().map(|&index| (self.files[index], self.meanings[index].features())).collect();
         if response.is_none() && files.iter().all(|file| file.1.is_none()) {
             return Ok(None);

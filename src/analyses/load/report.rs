@@ -5,6 +5,7 @@ use crate::analyses::Findings;
 use crate::cohort::{Assembly, Choices, File, How, Joined, Outcome, suggest};
 use crate::export::{Cell, Column, Row, Table, Tone};
 use crate::jobs::Workspace;
+use crate::order::Order;
 use crate::read::{Blanks, Role};
 use crate::row;
 use crate::settings::Link;
@@ -260,7 +261,7 @@ impl<'a> Report<'a> {
             let columns = [("file", "File"), ("name", "Name"), ("status", "Status"), ("matched_to", "Matched to")];
             let suggestion =
                 Column::new("suggestion", "Click to match with").help("A likely partner that is still free.");
-            self.names.sort_by_key(|(urgency, _)| *urgency);
+            self.names.order_by_key(|(urgency, _)| *urgency);
             let columns = columns.map(|(name, label)| Column::new(name, label)).into_iter().chain([suggestion]);
             let table = Table::new(columns, self.names.into_iter().map(|(_, row)| row));
             self.findings.table(workspace, "matching", "Names without an exact match", table);

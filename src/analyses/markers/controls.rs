@@ -10,6 +10,7 @@ use crate::data::{DrugTable, Screen};
 use crate::export::{Cell, Column, Table, Tone};
 use crate::glds::{ControlRules, FEWEST_CONTROLS, GldsBasis, ScanSettings, Standing};
 use crate::jobs::{Job, Stored, Task, Workspace};
+use crate::order::Order;
 use crate::settings::{Control, Field, Fields, Link, Source};
 use crate::text::{count, counted, number};
 use crate::{Result, fail, row};
@@ -74,7 +75,7 @@ impl Task for DescribeControls {
         let (drugs, correlations) = (&screen.drugs, basis.correlations(drug..drug + 1));
         let standings = basis.controls(drug..drug + 1, &table, rules).swap_remove(0).0;
         let mut others: Vec<usize> = (0..drugs.len()).filter(|&other| other != drug).collect();
-        others.sort_by(|&a, &b| correlations[b].abs().total_cmp(&correlations[a].abs()));
+        others.order_by(|&a, &b| correlations[b].abs().total_cmp(&correlations[a].abs()));
 
         let controls = standings.iter().filter(|standing| standing.is_control()).count();
         let mut findings = Findings::new(format!(
@@ -89,7 +90,7 @@ impl Task for DescribeControls {
         findings.text("Click a row to move that drug into or out of the controls. Every corrected analysis then uses your choice.");
 
         let mut kinds: Vec<Standing> = others.iter().map(|&other| standings[other]).collect();
-        kinds.sort_unstable();
+        kinds.order();
         kinds.dedup();
         let strip = |&kind: &Standing| {
             let members = others.iter().filter(|&&other| standings[other] == kind);

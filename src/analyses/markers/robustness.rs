@@ -12,6 +12,7 @@ use crate::export::{Column, Table};
 use crate::glds::scan::{Association, Scanner, Subject};
 use crate::glds::{ControlRules, GldsBasis};
 use crate::jobs::{Stored, Task, Workspace};
+use crate::order::Order;
 use crate::row;
 use crate::text::{count, counted, number};
 
@@ -40,7 +41,7 @@ impl Task for VaryCorrection {
             (workspace.get(self.pairs.blocks[block].set)?, self.pairs.responses.columns(workspace, &[drug])?);
         let mut excluded =
             vec![0, self.pairs.drugs / 20, self.rules.nearest, self.pairs.drugs * 3 / 10, self.pairs.drugs / 2];
-        excluded.sort_unstable();
+        excluded.order();
         excluded.dedup();
         let choose = |&nearest| basis.controls(drug..drug + 1, &table, &ControlRules { nearest, ..self.rules.clone() });
         let estimates = basis.estimate(&excluded.iter().flat_map(choose).collect::<Vec<_>>(), MOST_COMPONENTS);

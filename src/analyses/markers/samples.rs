@@ -8,6 +8,7 @@ use crate::charts::{Axis, Picture, Plot, Point};
 use crate::data::{Factor, FeatureSet, Kind, Screen};
 use crate::export::{Column, Table};
 use crate::glds::DrugGlds;
+use crate::order::Order;
 use crate::row;
 use crate::stats::regression::Adjustment;
 use crate::stats::summary::{correlation, extent, mean, standard_deviation};
@@ -63,7 +64,7 @@ impl<'a> Samples<'a> {
             Column::new("response_corrected", "Corrected").help("Relative to general sensitivity"),
         ];
         let mut order: Vec<usize> = (0..self.members.len()).collect();
-        order.sort_by(|&a, &b| self.feature[b].total_cmp(&self.feature[a]));
+        order.order_by(|&a, &b| self.feature[b].total_cmp(&self.feature[a]));
         let rows = order.into_iter().map(|index| {
             let (sample, value) = (self.members[index], self.feature[index]);
             let tissue = self.tissue.and_then(|tissue| tissue.label(sample));
@@ -90,7 +91,7 @@ impl<'a> Samples<'a> {
             return plot.points("", BLUE, points).line("", INK, line).draw();
         }
         let mut levels = self.feature.clone();
-        levels.sort_by(|a, b| b.total_cmp(a));
+        levels.order_by(|a, b| b.total_cmp(a));
         levels.dedup();
         let strip = |&level: &f64| {
             let members = (0..values.len()).filter(|&index| self.feature[index] == level);

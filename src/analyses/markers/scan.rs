@@ -17,6 +17,7 @@ use crate::data::{Annotations, Assay, FeatureSet, Screen};
 use crate::glds::scan::{Association, Scanner, Subject, Test};
 use crate::glds::{DrugGlds, Preset, ScanSettings};
 use crate::jobs::{Job, Stored, Task, Workspace};
+use crate::order::Order;
 use crate::stats::fdr::{Evidence, FdrCurve, UNTESTED, evidence};
 use crate::text::count;
 use crate::{Result, fail};
@@ -186,7 +187,7 @@ impl Scan {
                     .map(|((pair, &evidence), &effect)| (pair, evidence, effect)),
             );
         }
-        hits.sort_by_key(|hit| std::cmp::Reverse(hit.1));
+        hits.order_by_key(|hit| std::cmp::Reverse(hit.1));
         Ok(hits)
     }
 
@@ -287,7 +288,7 @@ impl ScanTile {
             return Ok(());
         }
         let mut order: Vec<usize> = (0..pairs.len()).collect();
-        order.sort_by_key(|&index| pairs[index].drug);
+        order.order_by_key(|&index| pairs[index].drug);
         for of_drug in order.chunk_by(|&a, &b| pairs[a].drug == pairs[b].drug) {
             let features: Vec<usize> = of_drug.iter().map(|&index| pairs[index].feature).collect();
             let drug = [pairs[of_drug[0]].drug];

@@ -15,6 +15,7 @@ use crate::export::{Column, Table};
 use crate::jobs::{Job, Stored, Task, Workspace};
 use crate::moca::validation::stratified_folds;
 use crate::moca::{Confusion, Found, LISTED, Learner, SearchSettings};
+use crate::order::Order;
 use crate::settings::{Field, Fields};
 use crate::stats::summary::{mean, standard_deviation};
 use crate::text::{count, counted};
@@ -105,7 +106,7 @@ impl Task for BlindSplit {
             Ok([(false, false), (false, true), (true, true)].map(|group| {
                 let mut own: Vec<&Found> =
                     fit.rules.iter().filter(|found| (found.slot.guided, found.slot.size > smallest) == group).collect();
-                own.sort_by(|a, b| b.rank.total_cmp(&a.rank));
+                own.order_by(|a, b| b.rank.total_cmp(&a.rank));
                 let tested = own.into_iter().take(LISTED).map(|found| Tested {
                     rule: found.rule.text(problem.library),
                     training: found.table,

@@ -14,6 +14,7 @@ use crate::data::{Assay, Kind, names};
 use crate::export::{Column, Table};
 use crate::jobs::{Job, Stored, Task, Workspace};
 use crate::moca::{Cutoffs, FeatureSettings, Level, Library, Origin, ResponderSettings, Scale};
+use crate::order::Order;
 use crate::settings::{Control, Field, Fields, Link, Source};
 use crate::stats::summary::{mean, standard_deviation};
 use crate::text::{count, counted, number};
@@ -100,7 +101,7 @@ impl Task for DescribeCutoffs {
             findings.figure("cutoff_response", "Responders", caption, picture(values, scale, &axis, &[handle]));
         }
         let mut assays: Vec<Assay> = self.blocks.iter().map(|block| block.assay).collect();
-        assays.sort_unstable();
+        assays.order();
         assays.dedup();
         assays.into_iter().try_for_each(|assay| self.add_assay(&mut findings, workspace, &library, assay))?;
         findings.table(workspace, "feature_counts", "Features", feature_counts(&library));
@@ -155,7 +156,7 @@ fn picture(values: &[f64], scale: Scale, label: &str, handles: &[(&str, &str, f6
         // A histogram of quantiles would be flat.
         Scale::Quantile => {
             let mut sorted: Vec<f64> = values.iter().copied().filter(|value| !value.is_nan()).collect();
-            sorted.sort_unstable_by(f64::total_cmp);
+            sorted.order_by(f64::total_cmp);
             let curve =
                 sorted.iter().enumerate().map(|(rank, &value)| (rank as f64 / (sorted.len() - 1) as f64, value));
             Plot::new(Axis::new("Quantile").range(0.0, 1.0), Axis::new(label)).line("", BLUE, curve)

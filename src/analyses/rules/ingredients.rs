@@ -9,6 +9,7 @@ use crate::charts::recipes::ranked_bars;
 use crate::export::{Column, Table};
 use crate::jobs::Workspace;
 use crate::moca::{Fit, Found, Library, Marker, Problem, Role, Rule, pairwise};
+use crate::order::Order;
 use crate::row;
 
 /// Consensus features are counted in this many of the best rules.
@@ -23,7 +24,7 @@ pub fn add(findings: &mut Findings, workspace: &Workspace, problem: Problem, fit
     let resampled: Vec<Option<&Rule>> = assessed.validation.resampled.iter().map(Option::as_ref).collect();
     let stability = frequencies(problem.library, &resampled);
     let mut best: Vec<&Found> = fit.rules.iter().filter(|found| !found.slot.guided).collect();
-    best.sort_by(|a, b| b.rank.total_cmp(&a.rank));
+    best.order_by(|a, b| b.rank.total_cmp(&a.rank));
     let top: Vec<Option<&Rule>> = best.iter().take(TOP_RULES).map(|found| Some(&found.rule)).collect();
     let consensus = frequencies(problem.library, &top);
     let views = [
@@ -75,7 +76,7 @@ fn frequencies(library: &Library, rules: &[Option<&Rule>]) -> Vec<(Role, String,
     }
     let mut shares: Vec<_> =
         counts.into_iter().map(|((role, label), count)| (role, label, count / rules.len() as f64)).collect();
-    shares.sort_by(|a, b| b.2.total_cmp(&a.2));
+    shares.order_by(|a, b| b.2.total_cmp(&a.2));
     shares
 }
 
@@ -88,7 +89,7 @@ fn stand_ins(Problem { library, outcome, .. }: Problem, rule: &Rule) -> Table {
             tables.into_iter().zip(0..).filter_map(|(table, feature)| Some((table?.mcc(), Marker::Feature(feature))));
         let mut near: Vec<_> =
             correlated.filter(|(r, other)| *r >= LEAST_CORRELATION && *other != term.marker).collect();
-        near.sort_by(|a, b| b.0.total_cmp(&a.0));
+        near.order_by(|a, b| b.0.total_cmp(&a.0));
         near.truncate(NEAREST + near.partition_point(|(r, _)| *r > 1.0 - 1e-12));
         rows.extend(near.into_iter().map(|(correlation, other)| {
             let (label, mut terms) = (library.label(&other), rule.terms().to_vec());

@@ -13,6 +13,7 @@ use crate::export::{Cell, Column, Table, Tone};
 use crate::jobs::{Job, Stored, Task, Workspace};
 use crate::moca::sites::{Optimised, PERMUTATIONS, SiteOptimiser, TOP_UNIONS};
 use crate::moca::{Formula, Library, Marker, Outcome};
+use crate::order::Order;
 use crate::settings::{Control, Field, Fields, Link, Source};
 use crate::stats::fisher::FisherCache;
 use crate::text::{self, count, counted};
@@ -102,7 +103,7 @@ impl Task for DescribeMutations {
         }
         let optimiser = SiteOptimiser::new(&library, &outcome.measured, outcome.responders.count(), self.seed);
         let mut unions = optimiser.optimise(&outcome.responders, self.limits, &mut FisherCache::default());
-        unions.sort_by(|a, b| b.kept.cmp(&a.kept).then(a.p.total_cmp(&b.p)));
+        unions.order_by(|a, b| b.kept.cmp(&a.kept).then(a.p.total_cmp(&b.p)));
         let name = |union: &Optimised| library.definition(&union.marker).0.name.as_str();
         let kept: Vec<&str> = unions.iter().filter(|union| union.kept).map(name).collect();
         let (drug, of_all) = (&outcome.drug, counted(genes, "gene"));
@@ -173,7 +174,7 @@ fn add_consensus(
         })
         .filter(|site| site.2 > 0)
         .collect();
-    sites.sort_by(|a, b| b.3.total_cmp(&a.3));
+    sites.order_by(|a, b| b.3.total_cmp(&a.3));
     let bars =
         sites.iter().take(BARS).map(|(site, responding, all, share)| (format!("{site} ({responding}/{all})"), *share));
     let plot = ranked_bars(&Vec::from_iter(bars), &format!("Share of the {TOP_UNIONS} best unions"));

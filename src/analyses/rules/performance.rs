@@ -10,6 +10,7 @@ use crate::export::{Column, Table};
 use crate::moca::permutation::Null;
 use crate::moca::validation::{Record, Uncertain, Validation};
 use crate::moca::{Confusion, Fit, Found, Measure, Problem, Rule, Slot};
+use crate::order::Order;
 use crate::row;
 use crate::text::{self, percent};
 
@@ -134,7 +135,7 @@ pub fn search_name(slot: Slot) -> &'static str {
 /// The rules of up to `size` features that no other beats in both sensitivity and specificity.
 fn frontier(rules: &[(Rule, Confusion)], size: usize) -> Vec<&(Rule, Confusion)> {
     let mut front: Vec<_> = rules.iter().filter(|(rule, _)| rule.size() <= size).collect();
-    front.sort_by_key(|(rule, table)| (table.fp, table.fn_, rule.size()));
+    front.order_by_key(|(rule, table)| (table.fp, table.fn_, rule.size()));
     front.dedup_by(|(_, later), (_, kept)| later.tp <= kept.tp);
     front
 }

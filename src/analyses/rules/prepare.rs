@@ -11,6 +11,7 @@ use crate::data::{Annotations, Assay, BitSet, Factor, FeatureSet, Screen};
 use crate::glds::ControlSettings;
 use crate::jobs::{Job, Stored, Task, Workspace};
 use crate::moca::{Basis, Binarised, FeatureSettings, Library, Origin, Outcome, ResponderSettings};
+use crate::order::Order;
 use crate::settings::{Control, Field, Fields, Source};
 use crate::{Result, fail, text};
 
@@ -188,7 +189,7 @@ impl Task for ChooseCohort {
                 text::list(&kinds, 5)
             );
         }
-        samples.sort_by_key(|&sample| &names[sample]);
+        samples.order_by_key(|&sample| &names[sample]);
         Ok(samples)
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::sums::Sums;
 use super::{Association, Subject, Test};
 use crate::data::BitSet;
+use crate::order::Order;
 use crate::stats::distributions::{TTest, normal_quantile};
 use crate::stats::ranks::ranks;
 use crate::stats::regression::{Adjustment, COLLINEAR, Regression};
@@ -20,7 +21,7 @@ impl Samples {
     pub fn new(assayed: &BitSet, labels: Option<&[usize]>) -> Self {
         let label = |sample: usize| labels.map_or(0, |labels| labels[sample]);
         let mut order: Vec<usize> = assayed.members().collect();
-        order.sort_by_key(|&sample| label(sample));
+        order.order_by_key(|&sample| label(sample));
         let (mut group_of_row, mut groups) = (Vec::new(), Vec::new());
         for members in order.chunk_by(|&a, &b| label(a) == label(b)) {
             let rows = group_of_row.len()..group_of_row.len() + members.len();

@@ -9,6 +9,7 @@ use super::beam::SINGLES;
 use super::goal::{Tally, table};
 use super::{Best, Candidate, Node, Pick, Rows, Search};
 use crate::moca::{Confusion, Role, Rule};
+use crate::order::Order;
 use crate::stats::fisher::FisherCache;
 
 const ROUNDS: usize = 10;
@@ -38,7 +39,7 @@ impl Search<'_> {
             Partner { rule: Rule::new(terms), role: pick.role, table: table(tally, classes), gain }
         });
         let mut partners: Vec<Partner> = partners.collect();
-        partners.sort_by(|a, b| b.gain.total_cmp(&a.gain));
+        partners.order_by(|a, b| b.gain.total_cmp(&a.gain));
         partners
     }
 
@@ -84,7 +85,7 @@ impl Search<'_> {
         }
 
         for (size, mut rules) in by_size.into_iter().enumerate().skip(needed.max(1) + 1) {
-            rules.sort_by(|a, b| b.0.total_cmp(&a.0));
+            rules.order_by(|a, b| b.0.total_cmp(&a.0));
             let picks = rules.iter().map(|&(_, (trial, subset))| members(&trials[trial as usize], subset));
             // The pool converges, so most of the best rules are repeats.
             let mut seen = FxHashSet::default();
@@ -193,7 +194,7 @@ fn draw(pool: &[Pick], count: usize, generator: &mut StdRng) -> Vec<Pick> {
             drawn.push(pick);
         }
     }
-    drawn.sort_unstable();
+    drawn.order();
     drawn
 }
 

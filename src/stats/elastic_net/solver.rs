@@ -1,6 +1,7 @@
 //! Coordinate descent on the correlations of a working set, which grows until no other predictor wants to enter.
 
 use super::{Fit, Moments, Penalty};
+use crate::order::Order;
 use crate::stats::matrix::add_scaled;
 
 const GRID: usize = 100;
@@ -105,7 +106,7 @@ impl<'a> Solver<'a> {
         let mut slopes: Vec<f64> = self.gradient.iter().map(|slope| slope.abs()).collect();
         self.working.iter().for_each(|&index| slopes[index] = 0.0);
         let mut entering: Vec<usize> = (0..slopes.len()).filter(|&index| slopes[index] > threshold).collect();
-        entering.sort_by(|&a, &b| slopes[b].total_cmp(&slopes[a]));
+        entering.order_by(|&a, &b| slopes[b].total_cmp(&slopes[a]));
         entering.truncate(self.working.len().max(200));
         entering.iter().for_each(|&index| self.admit(index));
         !entering.is_empty()

@@ -6,6 +6,7 @@ use crate::Result;
 use crate::analyses::glds::share;
 use crate::analyses::markers::{Pair, Scan};
 use crate::jobs::Workspace;
+use crate::order::Order;
 use crate::stats::fdr::{Evidence, UNTESTED};
 
 const MOST_SCANS: usize = 6;
@@ -48,7 +49,7 @@ impl Agreement {
                 all.strongest.truncate(MOST_LISTED);
             }
         }
-        all.strongest.sort_unstable();
+        all.strongest.order();
         all.strongest.truncate(MOST_LISTED);
         Ok(all)
     }

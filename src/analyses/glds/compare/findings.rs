@@ -15,6 +15,7 @@ use crate::data::{Assay, Screen};
 use crate::export::{Cell, Column, Table};
 use crate::glds::Verdict;
 use crate::jobs::{Stored, Task, Workspace};
+use crate::order::Order;
 use crate::settings::{Choice, Link};
 use crate::text::{count, counted, list, number, percent};
 use crate::{Error, Result, fail, row};
@@ -115,7 +116,7 @@ impl Task for DescribeComparison {
         self.warn_of_fewer_samples(&mut findings, &listed);
         let ranked = |model: usize, wanted: &dyn Fn(&Listed) -> bool| {
             let mut chosen: Vec<&Listed> = listed.iter().filter(|pair| wanted(pair)).collect();
-            chosen.sort_by(|a, b| a.p(model).total_cmp(&b.p(model)));
+            chosen.order_by(|a, b| a.p(model).total_cmp(&b.p(model)));
             chosen
         };
         let only_in = |model, other| {

@@ -11,6 +11,7 @@ use crate::completion::Completed;
 use crate::data::{Annotations, Factor, Screen};
 use crate::export::{Cell, Column, Table};
 use crate::jobs::{Stored, Task, Workspace};
+use crate::order::Order;
 use crate::stats::distributions::correlation_p;
 use crate::stats::fdr::benjamini_hochberg;
 use crate::stats::matrix::{column, dot};
@@ -165,10 +166,10 @@ fn tissue_plot(screen: &Screen, tissue: &Factor, scores: &[f64]) -> Picture {
     for (sample, code) in tissue.codes.iter().enumerate() {
         code.inspect(|&code| strips[code as usize].values.push((scores[sample], screen.samples[sample].clone())));
     }
-    strips.sort_by_key(|strip| std::cmp::Reverse(strip.values.len()));
+    strips.order_by_key(|strip| std::cmp::Reverse(strip.values.len()));
     strips.truncate(MOST_TISSUES_DRAWN);
     let middle = |strip: &Strip| median(&strip.values.iter().map(|value| value.0).collect::<Vec<_>>());
-    strips.sort_by(|a, b| middle(b).total_cmp(&middle(a)));
+    strips.order_by(|a, b| middle(b).total_cmp(&middle(a)));
     recipes::strips(strips, PC1_LABEL).draw()
 }
 

@@ -18,6 +18,7 @@ use crate::data::{Assay, Direction, FeatureSet, Screen};
 use crate::export::{Cell, Column, Table};
 use crate::glds::ScanSettings;
 use crate::jobs::{Job, Stored, Task, Workspace};
+use crate::order::Order;
 use crate::settings::{Field, Fields};
 use crate::stats::fdr::{benjamini_hochberg, p_value};
 use crate::stats::pca::Components;
@@ -146,7 +147,7 @@ impl Tests {
         let all =
             blocks.flat_map(|(set, tests)| set.names.iter().zip(tests).map(|(name, of)| (name, set.assay, &of[..])));
         let mut features: Vec<_> = all.filter(|feature| !feature.2[0].p.is_nan()).collect();
-        features.sort_by(|a, b| a.2[0].p.total_cmp(&b.2[0].p));
+        features.order_by(|a, b| a.2[0].p.total_cmp(&b.2[0].p));
         features
     }
 }

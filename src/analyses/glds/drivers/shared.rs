@@ -9,6 +9,7 @@ use crate::charts::{Axis, Plot, Point, recipes};
 use crate::data::{Assay, Direction};
 use crate::export::{Column, Table};
 use crate::jobs::Workspace;
+use crate::order::Order;
 use crate::row;
 use crate::stats::distributions::overlap_p;
 use crate::text::{count, number, percent};
@@ -28,12 +29,12 @@ pub(super) fn describe_shared(findings: &mut Findings, workspace: &Workspace, ma
     if matched.is_empty() {
         return findings.warning("No feature of the same kind and gene could be tested in both screens.");
     }
-    matched.sort_by(|a, b| a.2[0].p.max(a.2[1].p).total_cmp(&b.2[0].p.max(b.2[1].p)));
+    matched.order_by(|a, b| a.2[0].p.max(a.2[1].p).total_cmp(&b.2[0].p.max(b.2[1].p)));
     let (shared, rest): (Vec<&Matched>, Vec<_>) = matched.iter().partition(|of| of.2.iter().all(|test| test.q < fdr));
 
     // Chance is reckoned within each assay, or two screens would agree just because expression gives more hits.
     let mut assays: Vec<Assay> = matched.iter().map(|of| of.1).collect();
-    assays.sort_unstable();
+    assays.order();
     assays.dedup();
     let mut expected = 0.0;
     let overlap = |assay: Assay| {

@@ -15,6 +15,7 @@ use crate::data::{Kind, Screen};
 use crate::glds::ScanSettings;
 use crate::glds::feature_matrix::FeatureMatrix;
 use crate::jobs::{Job, Stored, Task, Workspace};
+use crate::order::Order;
 use crate::settings::{Control, Field, Fields, Source};
 use crate::stats::elastic_net::{Penalty, tune};
 use crate::stats::matrix::column;
@@ -163,7 +164,7 @@ impl FitNet {
             (candidates[at - unpenalised], weight, weight * standard_deviation(column(&data, at)))
         };
         let mut weights: Vec<_> = chosen.map(scaled).collect();
-        weights.sort_by(|a, b| b.2.abs().total_cmp(&a.2.abs()));
+        weights.order_by(|a, b| b.2.abs().total_cmp(&a.2.abs()));
         let path = tuning.path.iter().enumerate().map(|(step, fit)| (fit.lambda, tuning.error(step))).collect();
         let (candidates, predicted, baseline) = (candidates.len(), tuning.held_out(), tuning.baseline);
         Ok(Net { covariates: unpenalised, candidates, weights, path, best, samples, measured, predicted, baseline })

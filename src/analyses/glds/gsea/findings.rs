@@ -10,6 +10,7 @@ use crate::charts::{Axis, Bar, Picture, Plot};
 use crate::data::{Direction, names};
 use crate::export::{Column, Table};
 use crate::jobs::{Stored, Task, Workspace};
+use crate::order::Order;
 use crate::settings::Link;
 use crate::stats::enrichment::{Ranking, Significance, pooled_q};
 use crate::stats::summary::extent;
@@ -51,7 +52,7 @@ impl Task for DescribeEnrichment {
         let mut tests: Vec<(usize, usize)> = (0..judged.len())
             .flat_map(|component| (0..observed.names.len()).map(move |set| (component, set)))
             .collect();
-        tests.sort_by(|a, b| nes(b).abs().max(0.0).total_cmp(&nes(a).abs().max(0.0)));
+        tests.order_by(|a, b| nes(b).abs().max(0.0).total_cmp(&nes(a).abs().max(0.0)));
         let significant = |set: &usize| q.iter().any(|q| q[*set] < self.fdr);
         let (found, (component, set)) = ((0..observed.names.len()).filter(significant).count(), tests[0]);
         let mut findings = Findings::new(format!(

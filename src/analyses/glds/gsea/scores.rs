@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::data::GeneSet;
 use crate::glds::feature_matrix::{FeatureMatrix, gene_key};
 use crate::jobs::{Stored, Task, Workspace};
+use crate::order::Order;
 use crate::stats::enrichment::{SetIndex, Significance};
 use crate::stats::matrix::{column, dot, normalise_columns, transposed_product_f32};
 use crate::stats::pca::Components;
@@ -100,7 +101,7 @@ fn usable_sets(sets: &[GeneSet], expression: &FeatureMatrix, sizes: (usize, usiz
     let usable = sets.iter().filter(|set| seen.insert(&set.name)).filter_map(|set| {
         let place = |gene: &String| places.get(gene).or_else(|| places.get(&gene_key(gene)));
         let mut members: Vec<u32> = set.genes.iter().filter_map(place).map(|&place| place as u32).collect();
-        members.sort_unstable();
+        members.order();
         members.dedup();
         (sizes.0..=sizes.1.min(places.len() - 1)).contains(&members.len()).then(|| (set.name.clone(), members))
     });

@@ -15,6 +15,7 @@ use crate::data::{Factor, GeneSet};
 use crate::export::{Column, Table};
 use crate::glds::feature_matrix::FeatureMatrix;
 use crate::jobs::{Stored, Task, Workspace};
+use crate::order::Order;
 use crate::stats::distributions::normal_quantile;
 use crate::stats::fdr::benjamini_hochberg;
 use crate::stats::matrix::{normalise_columns, transposed_product};
@@ -54,7 +55,7 @@ impl Task for DescribeOutcome {
         let all = sets.iter().flat_map(|set| &set.names).zip(shards.iter().flat_map(|shard| shard.iter().copied()));
         let (mut tests, others): (Vec<_>, Vec<_>) =
             all.filter(|gene| !gene.1.1.is_nan()).partition(|gene| listed.contains(gene.0));
-        tests.sort_by(|a, b| a.1.1.total_cmp(&b.1.1));
+        tests.order_by(|a, b| a.1.1.total_cmp(&b.1.1));
         let [found, found_elsewhere] =
             [&tests, &others].map(|genes| genes.iter().filter(|gene| gene.1.1 < NOMINAL).count());
         let counts = permuted_counts(&matrix, factor, self.seed);

@@ -15,6 +15,7 @@ use crate::charts::{Axis, Picture, Plot, Point};
 use crate::data::{Assay, Direction};
 use crate::export::{Cell, Column, Table, Tone};
 use crate::jobs::{Task, Workspace};
+use crate::order::Order;
 use crate::stats::fdr::p_value;
 use crate::text::{count, counted, percent};
 use crate::{Result, fail, row};
@@ -174,7 +175,7 @@ impl DescribeReplication {
         };
         let mut hits: Vec<Hit> = pairs.iter().zip(own?).zip(other?).map(hit).collect();
         let least_p = |hit: &Hit| hit.tests[0].iter().flatten().fold(1.0, |least, test| test.p.min(least));
-        hits.sort_by(|a, b| least_p(a).total_cmp(&least_p(b)));
+        hits.order_by(|a, b| least_p(a).total_cmp(&least_p(b)));
         Ok((hits, matched))
     }
 

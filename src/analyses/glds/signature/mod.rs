@@ -17,6 +17,7 @@ use crate::glds::feature_matrix::FeatureMatrix;
 use crate::glds::signature::votes;
 use crate::glds::{DrugGlds, ScanSettings};
 use crate::jobs::{Job, Stored, Task, Workspace};
+use crate::order::Order;
 use crate::settings::{Field, Fields};
 
 /// Ten components of fewer genes than this would mostly be those genes' own noise.
@@ -153,7 +154,7 @@ impl Task for ChooseGenes {
         let total = |gene: usize| shards.iter().map(|shard| shard.1[gene] as usize).sum::<usize>();
         let all = ranked.features.iter().enumerate().map(|(gene, feature)| (feature.gene.clone(), total(gene)));
         let mut votes: Vec<(String, usize)> = all.filter(|gene| gene.1 > 0).collect();
-        votes.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
+        votes.order_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
         let drugs = shards.iter().map(|shard| shard.0).sum();
         let mut derived = Derived { genes: Vec::new(), votes, drugs, share: self.share };
         derived.genes = derived.votes[..derived.size_at(self.share)].iter().map(|gene| gene.0.clone()).collect();

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::order::Order;
 use super::Summary;
 use crate::analyses::Findings;
 use crate::analyses::rules::COMBINE_COMMAND;
@@ -106,7 +107,7 @@ impl DescribeAllDrugs {
             Judged { drug, summary, q_search, q_lead, verdict }
         });
         let mut judged: Vec<Judged> = judged.collect();
-        judged.sort_by(|a, b| b.summary.held_out.total_cmp(&a.summary.held_out));
+        judged.order_by(|a, b| b.summary.held_out.total_cmp(&a.summary.held_out));
         judged
     }
 }
@@ -160,7 +161,7 @@ fn drugs_table(judged: &[Judged]) -> Table {
 
 fn sizes_table(judged: &[Judged]) -> Table {
     let mut all: Vec<(Slot, f64, f64)> = judged.iter().flat_map(|own| own.summary.by_slot.iter().copied()).collect();
-    all.sort_by_key(|own| (own.0.guided, own.0.size));
+    all.order_by_key(|own| (own.0.guided, own.0.size));
     let rows = all.chunk_by(|a, b| a.0 == b.0).map(|own| {
         let (fitted, held_out): (Vec<f64>, Vec<f64>) = own.iter().map(|own| (own.1, own.2)).unzip();
         row![search_name(own[0].0), own[0].0.size, own.len(), mean(&fitted), mean(&held_out)]

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::order::Order;
 use super::Checked;
 use crate::analyses::Findings;
 use crate::analyses::rules::editor::{editor_link, pane_link};
@@ -198,7 +199,7 @@ fn rules_table(Problem { library, outcome, .. }: Problem, fit: &Fit, assessed: O
             .help("Benjamini–Hochberg over the rules tried. It passes rules found in shuffled data too."),
     ]);
     let mut listed: Vec<&Found> = fit.rules.iter().collect();
-    listed.sort_by_key(|found| found.slot.size);
+    listed.order_by_key(|found| found.slot.size);
     let mut shown: Vec<&Found> = assessed.map(|assessed| assessed.rule).into_iter().collect();
     for found in listed {
         if !shown.iter().any(|other| other.slot.size == found.slot.size && other.called == found.called) {

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use crate::order::Order;
 use super::{Controlled, Test};
 use crate::analyses::Findings;
 use crate::analyses::rules::editor::pane_link;
@@ -40,7 +41,7 @@ impl Task for DescribePairs {
         let (screen, seek) = (workspace.get(self.prepared.responses.screen)?, self.prepared.responses.settings.seek);
         let pairs = Pairs { library: &library, control: &control, drugs: &screen.drugs, seek };
         let mut hits: Vec<Test> = workspace.get_all(&self.hits)?.iter().flat_map(|hits| hits.iter().copied()).collect();
-        hits.sort_by_key(|test| std::cmp::Reverse(test.evidence));
+        hits.order_by_key(|test| std::cmp::Reverse(test.evidence));
         hits.truncate(control.most_rows);
         let tests: usize = control.curves.values().map(|curve| curve.tests).sum();
         let share =

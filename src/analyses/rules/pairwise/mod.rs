@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub use self::findings::DescribePairs;
+use crate::order::Order;
 use super::prepare::{Definitions, Prepared, needs_screen_and_features};
 use crate::Result;
 use crate::analyses::{Analysis, Findings, Place, Step, Study};
@@ -156,7 +157,7 @@ impl Task for ControlPairwiseFdr {
     fn run(self, workspace: &Workspace) -> Result<Controlled> {
         let (counts, mut families) = (workspace.get_all(&self.counts)?, BTreeMap::<_, Vec<_>>::new());
         let mut all: Vec<_> = counts.iter().flat_map(|counts| counts.0.iter().copied()).collect();
-        all.sort_unstable_by_key(|&((origin, evidence), _)| (std::cmp::Reverse(evidence), origin));
+        all.order_by_key(|&((origin, evidence), _)| (std::cmp::Reverse(evidence), origin));
         all.iter().for_each(|&((origin, evidence), tests)| families.entry(origin).or_default().push((evidence, tests)));
         let curves: BTreeMap<_, _> =
             families.into_iter().map(|(origin, own)| (origin, FdrCurve::from_counts(own))).collect();
