@@ -15,8 +15,9 @@ pub const PURPLE: Colour = (170, 85, 160);
 pub const RED: Colour = (190, 30, 70);
 pub const SKY: Colour = (86, 180, 233);
 
-/// What the neutral colours become on a dark page.
-pub(super) const DARK: [(Colour, Colour); 5] = [
+/// What the neutral colours, and the darkest hues, become on a dark page.
+pub(super) const DARK: [(Colour, Colour); 7] = [
+(BLUE, (48, 150, 220)), (RED, (232, 78, 112)),
     (WHITE, (27, 33, 41)),
     (INK, (230, 234, 239)),
     (MUTED, (162, 174, 187)),

@@ -146,7 +146,7 @@ impl Picture {
         near.min_by(|a, b| distance(a).total_cmp(&distance(b))).cloned().or_else(|| self.grid.as_ref()?.spot_at(x, y))
     }
 
-    /// The SVG on a dark ground. Only the neutral colours change, so the others keep their meaning.
+    /// The SVG on a dark ground. Hues keep their meaning.
     pub fn dark_svg(&self) -> String {
         let attribute = |(red, green, blue): Colour| format!("=\"#{red:02X}{green:02X}{blue:02X}\"");
         colours::DARK

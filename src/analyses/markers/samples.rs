@@ -2,7 +2,7 @@
 
 use super::Pair;
 use crate::analyses::Findings;
-use crate::charts::colours::{BLUE, Colour, GREY, INK};
+use crate::charts::colours::{BLUE, GREY, INK, ORANGE};
 use crate::charts::recipes::{Strip, strips};
 use crate::charts::{Axis, Picture, Plot, Point};
 use crate::data::{Factor, FeatureSet, Kind, Screen};
@@ -93,14 +93,16 @@ impl<'a> Samples<'a> {
         let mut levels = self.feature.clone();
         levels.order_by(|a, b| b.total_cmp(a));
         levels.dedup();
+        let overall = mean(values);
         let strip = |&level: &f64| {
             let members = (0..values.len()).filter(|&index| self.feature[index] == level);
             let values: Vec<_> = members.map(|index| (values[index], self.label(index, values))).collect();
-            let (group, colour): (String, Colour) = match (self.set.kind, level == 0.0) {
-                (Kind::Binary, false) => ("Carriers".into(), BLUE),
-                (Kind::Binary, true) => ("Others".into(), GREY),
-                (_, normal) => (format!("Call {level}"), if normal { GREY } else { BLUE }),
-            };
+            let group = match self.set.kind {
+Kind::Binary => if level == 0.0 { "Others" } else { "Carriers" }.into(),
+_ => format!("Call {level}"),
+};
+let shift = mean(&values.iter().map(|value| value.0).collect::<Vec<_>>()) - overall;
+let colour = if level == 0.0 { GREY } else if shift * self.screen.sensitive.sign() > 0.0 { BLUE } else { ORANGE };
             Strip { name: format!("{group} ({})", count(values.len())), colour, values }
         };
         strips(levels.iter().map(strip).collect(), &axis).size(540, 70 + 64 * levels.len().min(8) as u32).draw()
