@@ -3,7 +3,7 @@
 //! Ever looser spellings are tried in turn. A spelling counts only if one entry on each side has it, so two names in
 //! one file are never merged, and a name that could be either of two is left out.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::data::names::{ccle_tissue, fold};
 
@@ -21,7 +21,8 @@ pub enum Outcome {
     /// To this position in the cohort.
     Matched(usize, How),
     Unmatched,
-    Ambiguous,
+    /// It could be this sample, which has no match in the file, but so could another name or another sample.
+    Ambiguous(usize),
     /// The file has this very name more than once.
     Repeated,
 }
@@ -140,15 +141,13 @@ pub fn pair(
             break;
         }
         let (our_index, their_index) = (index(cohort, ours.0, ours.1), index(file, theirs.0, theirs.1));
-        let free = cohort.iter().zip(&taken).filter(|(_, taken)| !**taken);
-        let free: FxHashSet<String> =
-            free.flat_map(|(names, _)| names.up_to(ours.0)).map(|name| ours.1(name)).collect();
+        let free = (0..cohort.len()).filter(|&position| !taken[position]);
+        let spell = |position: usize| cohort[position].up_to(ours.0).map(move |name| (ours.1(name), position));
+        let free: FxHashMap<String, usize> = free.flat_map(spell).collect();
         let (mut claims, mut claimants) = (Vec::new(), vec![0; cohort.len()]);
         for entry in (0..file.len()).filter(|&entry| open[entry]) {
             let keys: Vec<String> = file[entry].up_to(theirs.0).map(|name| theirs.1(name)).collect();
-            if !keys.iter().any(|key| free.contains(key)) {
-                continue;
-            }
+            let Some(&candidate) = keys.iter().find_map(|key| free.get(key)) else { continue };
             let mut targets = keys.iter().filter_map(|key| their_index.get(key)?.and(*our_index.get(key)?));
             match targets.next() {
                 Some(target) if taken[target] || turn > 0 && differ(target, entry) => {}
@@ -156,7 +155,7 @@ pub fn pair(
                     claims.push((entry, target));
                     claimants[target] += 1;
                 }
-                _ => outcomes[entry] = Outcome::Ambiguous,
+                _ => outcomes[entry] = Outcome::Ambiguous(candidate),
             }
         }
         for (entry, target) in claims {
@@ -168,7 +167,8 @@ pub fn pair(
             } else {
                 How::Alias
             };
-            outcomes[entry] = if claimants[target] == 1 { Outcome::Matched(target, how) } else { Outcome::Ambiguous };
+            outcomes[entry] =
+                if claimants[target] == 1 { Outcome::Matched(target, how) } else { Outcome::Ambiguous(target) };
             (open[entry], taken[target]) = (claimants[target] > 1, claimants[target] == 1);
         }
     }
@@ -176,6 +176,8 @@ pub fn pair(
     for (outcome, names) in outcomes.iter_mut().zip(file) {
         if outcome.position().is_none() && own.get(&names.own) == Some(&None) {
             *outcome = Outcome::Repeated;
+        } else if matches!(*outcome, Outcome::Ambiguous(candidate) if taken[candidate]) {
+            *outcome = Outcome::Unmatched;
         }
     }
     outcomes

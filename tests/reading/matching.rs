@@ -177,3 +177,16 @@ fn a_table_of_drugs_is_not_taken_for_samples() {
     let unclear = screen().text("t.csv", "name,vendor\nAlfatinib,North\nBetatinib,South\n", &[]);
     assert_eq!(unclear.screen().samples, ["A549", "MCF7", "HT29"]);
 }
+
+#[test]
+fn a_name_is_ambiguous_only_while_its_sample_lacks_a_match() {
+    let statuses = |lab: Lab| {
+        let names = lab.csv(&lab.loaded().matching.unwrap(), "matching.csv");
+        spelt(names.records().map(|row| format!("{}:{}", row.text("status"), row.text("suggestion"))))
+    };
+    let two_lines = numbered(screen_of(&["Z", "KMH2"]), &["Z", "KM-H2", "KMH-2"]);
+    assert_eq!(statuses(two_lines), "ambiguous:KMH2 ambiguous:KMH2 not in this file:");
+    let twins = response("sample,COSMIC_ID,Alfa\nMS1,901,1.5\nZ,902,2\n");
+    let table = "model_id,name,COSMIC_ID,tissue\nM1,MS1,901,lung\nM2,MS1,903,skin\nM3,Z,902,skin\n";
+    assert_eq!(statuses(twins.text("models.csv", table, &[])), "matched by alias: matched by alias:");
+}

@@ -65,7 +65,7 @@ impl Status {
             Outcome::Matched(_, How::Spelling) => Self::Spelling,
             Outcome::Matched(_, How::Alias) => Self::Alias,
             Outcome::Unmatched => Self::Unmatched,
-            Outcome::Ambiguous => Self::Ambiguous,
+            Outcome::Ambiguous(_) => Self::Ambiguous,
             Outcome::Repeated => Self::Repeated,
         })
     }
@@ -129,7 +129,9 @@ impl<'a> Report<'a> {
         let unplaced = with(&|outcome| outcome.position().is_none());
         let mut suggestions = suggest(&unplaced, &missing).into_iter();
         for (entry, &outcome) in outcomes.iter().enumerate() {
-            let suggestion = if outcome.position().is_none() { suggestions.next().flatten() } else { None };
+            let alike = if outcome.position().is_none() { suggestions.next().flatten() } else { None };
+            let suggestion =
+                if let Outcome::Ambiguous(sample) = outcome { Some(&assembly.all_samples[sample]) } else { alike };
             let Some(status) = Status::of(outcome) else { continue };
             let is_repeated = outcome == Outcome::Repeated;
             let own = &axis.names[entry];
@@ -151,7 +153,7 @@ impl<'a> Report<'a> {
             notes[0] += &format!(" It lacks {}.", text::list(&missing, 4));
         }
         let mut doubtful =
-            with(&|outcome| outcome == Outcome::Ambiguous || outcome == Outcome::Repeated && is_features);
+            with(&|outcome| matches!(outcome, Outcome::Ambiguous(_)) || outcome == Outcome::Repeated && is_features);
         doubtful.dedup();
         if !doubtful.is_empty() {
             let names = text::list(&doubtful, 8);
