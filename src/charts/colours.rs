@@ -17,7 +17,8 @@ pub const SKY: Colour = (86, 180, 233);
 
 /// What the neutral colours, and the darkest hues, become on a dark page.
 pub(super) const DARK: [(Colour, Colour); 7] = [
-(BLUE, (48, 150, 220)), (RED, (232, 78, 112)),
+    (BLUE, (48, 150, 220)),
+    (RED, (232, 78, 112)),
     (WHITE, (27, 33, 41)),
     (INK, (230, 234, 239)),
     (MUTED, (162, 174, 187)),

@@ -194,7 +194,7 @@ fn headline(found: &Assessment, (drug, feature): (&str, &str), kind: Kind, sensi
         _ => format!("{who} differ in how widely their responses to {drug} spread"),
     };
     let before = found.uncorrected.association;
- let flipped = effect * before.effect < 0.0 && before.p < 0.05;
+    let flipped = effect * before.effect < 0.0 && before.p < 0.05;
     let verdict = match found.verdict {
         Some(Verdict::Robust | Verdict::Revealed) if flipped => {
             format!("{claim}, relative to their general sensitivity. Without that correction they lean the other way.")

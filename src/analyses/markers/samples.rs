@@ -98,11 +98,17 @@ impl<'a> Samples<'a> {
             let members = (0..values.len()).filter(|&index| self.feature[index] == level);
             let values: Vec<_> = members.map(|index| (values[index], self.label(index, values))).collect();
             let group = match self.set.kind {
-Kind::Binary => if level == 0.0 { "Others" } else { "Carriers" }.into(),
-_ => format!("Call {level}"),
-};
-let shift = mean(&values.iter().map(|value| value.0).collect::<Vec<_>>()) - overall;
-let colour = if level == 0.0 { GREY } else if shift * self.screen.sensitive.sign() > 0.0 { BLUE } else { ORANGE };
+                Kind::Binary => if level == 0.0 { "Others" } else { "Carriers" }.into(),
+                _ => format!("Call {level}"),
+            };
+            let shift = mean(&values.iter().map(|value| value.0).collect::<Vec<_>>()) - overall;
+            let colour = if level == 0.0 {
+                GREY
+            } else if shift * self.screen.sensitive.sign() > 0.0 {
+                BLUE
+            } else {
+                ORANGE
+            };
             Strip { name: format!("{group} ({})", count(values.len())), colour, values }
         };
         strips(levels.iter().map(strip).collect(), &axis).size(540, 70 + 64 * levels.len().min(8) as u32).draw()

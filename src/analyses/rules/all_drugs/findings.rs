@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::order::Order;
 use super::Summary;
 use crate::analyses::Findings;
 use crate::analyses::rules::COMBINE_COMMAND;
@@ -12,6 +11,7 @@ use crate::charts::{Axis, Picture, Plot, Point};
 use crate::export::{Cell, Column, Table, Tone};
 use crate::jobs::{Task, Workspace};
 use crate::moca::Slot;
+use crate::order::Order;
 use crate::settings::Link;
 use crate::stats::fdr::benjamini_hochberg;
 use crate::stats::summary::mean;

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::order::Order;
 use super::Checked;
 use crate::analyses::Findings;
 use crate::analyses::rules::editor::{editor_link, pane_link};
@@ -15,6 +14,7 @@ use crate::export::{Column, Table};
 use crate::jobs::{Stored, Task, Workspace};
 use crate::moca::search::Partner;
 use crate::moca::{FeatureSettings, Fit, Found, Kinship, Problem};
+use crate::order::Order;
 use crate::settings::Link;
 use crate::stats::fdr::evidence;
 use crate::text::{self, count, number};

@@ -3,7 +3,6 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::order::Order;
 use super::{Controlled, Test};
 use crate::analyses::Findings;
 use crate::analyses::rules::editor::pane_link;
@@ -15,6 +14,7 @@ use crate::export::{Column, Row, Table};
 use crate::jobs::{Stored, Task, Workspace};
 use crate::moca::pairwise::{self, relation};
 use crate::moca::{Formula, Library, Marker, Seek};
+use crate::order::Order;
 use crate::settings::{Choice, Link};
 use crate::stats::fdr::evidence;
 use crate::stats::fisher::FisherCache;

@@ -9,13 +9,13 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub use self::findings::DescribePairs;
-use crate::order::Order;
 use super::prepare::{Definitions, Prepared, needs_screen_and_features};
 use crate::Result;
 use crate::analyses::{Analysis, Findings, Place, Step, Study};
 use crate::jobs::{Job, Stored, Task, Workspace, batches};
 use crate::moca::pairwise::{self};
 use crate::moca::{Confusion, Origin};
+use crate::order::Order;
 use crate::settings::{Control, Field, Fields, Source};
 use crate::stats::fdr::{Evidence, FdrCurve, evidence};
 
