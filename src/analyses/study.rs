@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::data::{Annotations, Assay, Direction, DrugTable, FeatureSet, GeneSet, Kind, Screen, names};
-use crate::jobs::Stored;
+use crate::jobs::{Job, Stored};
 use crate::{Error, Result, text};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -42,6 +42,14 @@ pub struct Block {
 
 impl Block {
     pub const MOST_CELLS: usize = 1 << 21;
+
+    /// Fails unless a worker can hold so many bytes for each feature of these blocks and each of `rows`, which are
+    /// samples or drugs as `noun` says.
+    pub fn afford(job: &Job, blocks: &[Self], (rows, noun): (usize, &str), per_cell: u64) -> Result<()> {
+        let features: usize = blocks.iter().map(|block| block.features).sum();
+        let work = format!("{} × {}", text::counted(features, "feature"), text::counted(rows, noun));
+        job.afford(per_cell * features as u64 * rows as u64, &work, "Load or choose fewer features")
+    }
 }
 
 impl Study {
@@ -55,6 +63,14 @@ impl Study {
 impl Cohort {
     pub fn blocks_of(&self, assay: Assay) -> Vec<Block> {
         self.blocks.iter().copied().filter(|block| block.assay == assay).collect()
+    }
+
+    /// Fails unless a worker can hold so many bytes for each cell of the screen, and `besides`.
+    pub fn afford_screen(&self, job: &Job, per_cell: u64, besides: u64) -> Result<()> {
+        let (samples, drugs) = (self.samples, self.drugs.len());
+        let work = format!("A screen of {} × {}", text::counted(samples, "sample"), text::counted(drugs, "drug"));
+        let bytes = per_cell * samples as u64 * drugs as u64 + besides;
+        job.afford(bytes, &work, "Load fewer drugs or restrict the samples (--restrict)")
     }
 
     pub fn need_response(&self) -> Result<()> {

@@ -30,8 +30,10 @@ impl Features {
         limits::check(samples as u64, limits::SAMPLES, "samples")?;
         let overall = Spread::overall(spreads);
         if overall.known == 0 {
+            limits::check_finite(&file.content.notes)?;
             return Self::of_labels(file);
         }
+        limits::check_magnitude(overall.most.max(-overall.least).into())?;
         let mut notes = Vec::new();
         let names = feature_names(file, &mut notes);
         let told =

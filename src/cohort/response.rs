@@ -9,7 +9,7 @@ use crate::data::{Direction, Screen};
 use crate::read::hints::{self, Measure};
 use crate::read::{Axis, Format, Labels, Orientation, Scale, Shape, Spread, headers, limits};
 use crate::settings::Choice;
-use crate::stats::summary::quantiles;
+use crate::stats::summary::{largest, quantiles};
 use crate::{Result, fail, text};
 
 pub struct Responses {
@@ -46,6 +46,7 @@ impl Responses {
             notes: Vec::new(),
         };
         let known = if Spread::overall(&file.items().spreads).known == 0 {
+            limits::check_finite(&file.content.notes)?;
             responses.read_classes()?
         } else {
             responses.read_numbers(file, &merged)?
@@ -98,6 +99,9 @@ impl Responses {
             );
         }
         self.fill(file, merged);
+        for (drug, name) in self.screen.drugs.iter().enumerate() {
+            limits::check_magnitude(largest(self.screen.response(drug))).map_err(|error| error.within(name))?;
+        }
         if is_phenotype {
             self.notes.push("Its values are 0 and 1, so it is a ready phenotype.".into());
             return Ok(Some(Direction::High));

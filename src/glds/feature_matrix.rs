@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::data::{Assay, FeatureSet, Kind};
 use crate::stats::matrix::normalise_columns;
+use crate::stats::ranks::alphabetical_order;
 use crate::stats::summary::{extent, mean};
 
 /// The form in which genes of different files are compared.
@@ -53,6 +54,17 @@ impl FeatureMatrix {
             }
         }
         Self { values: DMatrix::from_vec(samples.len(), features.len(), values), samples, features }
+    }
+
+    /// Puts the rows in the order of their samples' `names`.
+    pub fn by_name(mut self, names: &[String]) -> Self {
+        let order = alphabetical_order(self.samples.iter().map(|&sample| &names[sample]));
+        self.samples = order.iter().map(|&row| self.samples[row]).collect();
+        for values in self.values.as_mut_slice().chunks_exact_mut(order.len().max(1)) {
+            let sorted: Vec<f32> = order.iter().map(|&row| values[row]).collect();
+            values.copy_from_slice(&sorted);
+        }
+        self
     }
 
     pub fn column(&self, feature: usize) -> Vec<f64> {

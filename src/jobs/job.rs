@@ -9,6 +9,7 @@ use std::sync::Arc;
 use futures::{StreamExt, TryStreamExt, stream};
 
 use super::engine::Run;
+use super::memory::MEMORY;
 use super::workspace::downcast;
 use super::{Codec, Dispatch, Engine, Key, Storable, Stored};
 use crate::Result;
@@ -28,13 +29,26 @@ pub struct Job {
     listener: Rc<dyn Fn(Progress)>,
     previewer: Option<Previewer>,
     finished: RefCell<Vec<Rc<Run>>>,
+    /// The bytes that one task may hold.
+    pub(super) memory: u64,
 }
 
 type Previewer = Box<dyn Fn(&dyn Any)>;
 
 impl Job {
     pub fn new(engine: &Rc<Engine>, listener: impl Fn(Progress) + 'static) -> Self {
-        Self { engine: engine.clone(), listener: Rc::new(listener), previewer: None, finished: RefCell::default() }
+        Self {
+            engine: engine.clone(),
+            listener: Rc::new(listener),
+            previewer: None,
+            finished: RefCell::default(),
+            memory: MEMORY,
+        }
+    }
+
+    /// The same job under another limit for [`Self::afford`].
+    pub fn with_memory(self, memory: u64) -> Self {
+        Self { memory, ..self }
     }
 
     /// Listens for early results of one type.
@@ -49,7 +63,7 @@ impl Job {
 
     /// A job whose results go when it does, for work that is too large to keep. It reports no progress.
     pub fn scratch(&self) -> Self {
-        Self::new(&self.engine, |_| ())
+        Self::new(&self.engine, |_| ()).with_memory(self.memory)
     }
 
     /// A job that reports as this one does, and holds its results by itself.

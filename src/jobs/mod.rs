@@ -6,6 +6,7 @@
 
 mod engine;
 mod job;
+mod memory;
 mod task;
 #[cfg(not(target_arch = "wasm32"))]
 mod threads;
@@ -13,6 +14,7 @@ mod workspace;
 
 pub use engine::{Engine, Held, Pool};
 pub use job::{Job, Progress, batches};
+pub use memory::BROWSER_MEMORY;
 pub use task::{Dispatch, FileRef, Key, Storable, Stored, Task, decode, encode};
 #[cfg(not(target_arch = "wasm32"))]
 pub use threads::Threads;

@@ -145,7 +145,7 @@ impl Values {
     pub fn notes(&self) -> impl Iterator<Item = String> {
         let notes = [
             self.bounds.note("Values such as >10 or <0.001, read as that bound"),
-            self.infinite.note("Infinite values, read as gaps"),
+            self.infinite.note(super::limits::TOO_LARGE),
             self.silent.note("Silent variants, left out"),
         ];
         notes.into_iter().flatten()

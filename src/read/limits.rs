@@ -19,11 +19,36 @@ pub const WORKBOOK_MEGABYTES: usize = 500;
 pub const MEMBER_MEGABYTES: usize = 1_000;
 pub const MEMBERS: usize = 200;
 
+/// Of the largest value of a drug, a feature file or a covariate, up or down from 1. Its square then fits a 32-bit number.
+const MAGNITUDE: f64 = 1e15;
+
+pub(super) const TOO_LARGE: &str = "Values that are infinite or past 3e38, read as gaps";
+
 pub const MEGABYTE: u64 = 1_000_000;
 
 pub fn check(found: u64, limit: usize, what: &str) -> Result<()> {
     if found > limit as u64 {
         fail!("It has more than {} {what}, which is the limit. Cut it down to what you need.", text::count(limit));
+    }
+    Ok(())
+}
+
+pub fn check_magnitude(largest: f64) -> Result<()> {
+    if largest > MAGNITUDE || (largest > 0.0 && largest < 1.0 / MAGNITUDE) {
+        fail!(
+            "Its largest value is about {} in size, and must be between {:e} and {MAGNITUDE:e} to be computed with. \
+             Change the units, or blank any value that stands for a gap.",
+            text::number(largest),
+            1.0 / MAGNITUDE
+        );
+    }
+    Ok(())
+}
+
+/// For a file that is left without a number, given the notes of its reading.
+pub fn check_finite(notes: &[String]) -> Result<()> {
+    if notes.iter().any(|note| note.starts_with(TOO_LARGE)) {
+        fail!("All of its numbers are infinite or past 3e38 in size. Change the units.");
     }
     Ok(())
 }

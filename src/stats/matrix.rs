@@ -121,7 +121,12 @@ pub fn column_mut(matrix: &mut DMatrix<f64>, index: usize) -> &mut [f64] {
 
 pub fn centre_columns(mut matrix: DMatrix<f64>) -> DMatrix<f64> {
     for mut column in matrix.column_iter_mut() {
+        let size = column.norm();
         column.add_scalar_mut(-column.mean());
+        // What is left of a constant is rounding error, which would pass for variation.
+        if column.norm() <= 1e-12 * size {
+            column.fill(0.0);
+        }
     }
     matrix
 }

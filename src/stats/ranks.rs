@@ -35,11 +35,17 @@ pub fn normalised_ranks(matrix: &DMatrix<f64>) -> DMatrix<f64> {
     normalise_columns(ranked)
 }
 
-/// From 0, ignoring case except to break ties.
-pub fn alphabetical_ranks<'a>(names: impl Iterator<Item = &'a String>) -> Vec<u32> {
+/// The positions of the names from A to Z, ignoring case except to break ties.
+pub fn alphabetical_order<'a>(names: impl Iterator<Item = &'a String>) -> Vec<usize> {
     let mut order: Vec<_> = names.map(|name| (name.to_lowercase(), name)).zip(0..).collect();
     order.sort_unstable();
+    order.into_iter().map(|(_, position)| position).collect()
+}
+
+/// Each name's place in [`alphabetical_order`], from 0.
+pub fn alphabetical_ranks<'a>(names: impl Iterator<Item = &'a String>) -> Vec<u32> {
+    let order = alphabetical_order(names);
     let mut ranks = vec![0; order.len()];
-    order.iter().zip(0..).for_each(|((_, index), rank)| ranks[*index] = rank);
+    order.into_iter().zip(0..).for_each(|(position, rank)| ranks[position] = rank);
     ranks
 }

@@ -41,9 +41,12 @@ pub fn complete_pairs(a: &[f64], b: &[f64]) -> (Vec<f64>, Vec<f64>) {
     a.iter().zip(b).filter(|(a, b)| !a.is_nan() && !b.is_nan()).unzip()
 }
 
-/// Pearson's correlation over the complete pairs.
+/// Pearson's correlation over the complete pairs. A constant has none.
 pub fn correlation(a: &[f64], b: &[f64]) -> f64 {
     let (a, b) = complete_pairs(a, b);
+    if [&a, &b].iter().any(|values| values.iter().all(|&value| value == values[0])) {
+        return f64::NAN;
+    }
     let (mean_a, mean_b) = (mean(&a), mean(&b));
     let (mut both, mut only_a, mut only_b) = (0.0, 0.0, 0.0);
     for (a, b) in a.iter().map(|a| a - mean_a).zip(b.iter().map(|b| b - mean_b)) {
@@ -52,4 +55,9 @@ pub fn correlation(a: &[f64], b: &[f64]) -> f64 {
         only_b += b * b;
     }
     (both / (only_a * only_b).sqrt()).clamp(-1.0, 1.0)
+}
+
+/// The greatest absolute value, or 0 if there is none.
+pub fn largest(values: &[f64]) -> f64 {
+    values.iter().fold(0.0, |most, value| value.abs().max(most))
 }

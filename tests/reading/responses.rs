@@ -71,7 +71,7 @@ fn bounds_infinities_and_gaps() {
     let lab = response("id,X1,X2\nA,>10,1\nB,<0.001,2\nC,Inf,3\nD,NA,4\nE,#N/A,5\nF,,6\nG,-inf,7\nH,≥ 3,8\nI,−2,9\n");
     assert_eq!(lab.responses(0), "10 0.001 NaN NaN NaN NaN NaN 3 -2");
     assert_says(&lab.notes(), "read as that bound: 3 (first on line 2)");
-    assert_says(&lab.notes(), "Infinite values, read as gaps: 2 (first on line 4)");
+    assert_says(&lab.notes(), "Values that are infinite or past 3e38, read as gaps: 2 (first on line 4)");
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn every_tab_answers_or_explains() {
     // Each study, and whether it has rules.
     let studies = [
         (mutation_study(noise.clone(), &genes), true),
-        (mutation_study(noise.iter().map(|value| value * 1e37).collect(), &genes), true),
+        (mutation_study(noise.iter().map(|value| value * 1e13).collect(), &genes), true),
         (mutation_study(step(6, 3), &[step(6, 3)]), true),
         (
             with_genes(

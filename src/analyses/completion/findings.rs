@@ -84,10 +84,11 @@ fn describe_accuracy(
     by_drug: &[Accuracy],
 ) {
     let Accuracy { rmse, drug_mean_rmse, .. } = pooled[0];
-    if rmse.is_nan() {
-        return findings.warning("There are too few values to hide any and score the method.");
+    let typical = median(&correlations(by_drug));
+    if rmse.is_nan() || typical.is_nan() {
+        return findings.warning("There are too few values, or too few that differ, to score the method.");
     }
-    let typical = number(median(&correlations(by_drug)));
+    let typical = number(typical);
     findings.headline += &format!(
         " On values that were hidden, the typical drug's imputed and measured responses correlate at {typical}, and the \
          error is {} against {} for the drug's mean.",

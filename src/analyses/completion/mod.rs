@@ -66,6 +66,7 @@ impl Analysis for Complete {
         if self.folds == 1 {
             crate::fail!("Cross-validation needs at least 2 folds (--completion-folds), or 0 to skip it.");
         }
+        afford(job, &study.main)?;
         let screen = study.main.screen;
         let recipe = recipe(job, &study.main, self.method, self.ridge).await?;
         let completed = job.stage("Filling gaps", Fill { screen, recipe }).await?;
@@ -84,12 +85,20 @@ impl Analysis for Complete {
 
 /// The cohort's screen without gaps.
 pub async fn complete(job: &Job, cohort: &Cohort, method: Method) -> Result<Stored<Completed>> {
+    afford(job, cohort)?;
     let recipe = if cohort.gaps > 0 {
         recipe(job, cohort, method, None).await?
     } else {
         Recipe::Auto(Parameters { ridge: 0.0, sweeps: 0, joint_gaps: false })
     };
     job.stage("Filling gaps", Fill { screen: cohort.screen, recipe }).await
+}
+
+/// A sweep holds nine copies of the screen and five square matrices of its shorter side. The components and the
+/// general sensitivity that follow a completion hold less.
+fn afford(job: &Job, cohort: &Cohort) -> Result<()> {
+    let side = cohort.samples.min(cohort.drugs.len()) as u64;
+    cohort.afford_screen(job, 9 * 8, 5 * 8 * side * side)
 }
 
 async fn recipe(job: &Job, cohort: &Cohort, method: Method, ridge: Option<f64>) -> Result<Recipe> {

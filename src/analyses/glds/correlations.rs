@@ -27,6 +27,10 @@ use crate::text::{count, counted, number, percent};
 use crate::{Result, fail, row};
 
 const MOST_DRUGS: usize = 5_000;
+/// The screen, a copy of it, and its sorted form with its bytes.
+const BYTES_PER_CELL: u64 = 42;
+/// The shards, their three columns, the q-values and their order.
+const BYTES_PER_PAIR: u64 = 90;
 const MOST_ROWS: usize = 150_000;
 /// The t approximation gives p = 0 to a perfect correlation, which fewer samples than this reach too often by chance.
 const FEWEST_SHARED: usize = 10;
@@ -63,6 +67,7 @@ impl Analysis for Correlations {
 
     async fn run(self, job: &Job, study: &Study) -> Result<Findings> {
         let (cohort, drugs) = (&study.main, study.main.drugs.len());
+        cohort.afford_screen(job, BYTES_PER_CELL, BYTES_PER_PAIR * (drugs * drugs / 2) as u64)?;
         let imputed = self.use_imputed && cohort.gaps > 0;
         let responses = match imputed {
             true => Responses::Completed(complete(job, cohort, self.scan.controls(drugs).method).await?),
@@ -137,7 +142,7 @@ impl Task for DescribeCorrelations {
         }
         let significant = q.iter().filter(|&&q| q < self.fdr).count();
         let positive = tested.iter().filter(|&&pair| q[pair] < self.fdr && r[pair] > 0.0).count();
-        let positive = percent(share(positive, significant));
+        let positive = if significant > 0 { percent(share(positive, significant)) } else { "none".into() };
         let mut findings = Findings::new(format!(
             "{} of {} of drugs are correlated at FDR {}{}.",
             count(significant),

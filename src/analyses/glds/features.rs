@@ -8,18 +8,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::analyses::markers::Pairs;
 use crate::analyses::{Block, Cohort};
-use crate::data::{Annotations, Assay, FeatureSet};
+use crate::data::{Annotations, Assay, FeatureSet, Screen};
 use crate::glds::ScanSettings;
 use crate::glds::feature_matrix::{FeatureMatrix, gene_key};
 use crate::jobs::{Job, Stored, Task, Workspace};
 use crate::settings::{Choice, Field};
 use crate::stats::ranks::ranks;
 use crate::stats::regression::Adjustment;
-use crate::text::{count, counted};
+use crate::text::counted;
 use crate::{Result, fail};
 
-/// One worker holds the matrix, and the elastic net a copy of twice its size.
-const MOST_CELLS: u64 = if usize::BITS == 32 { 100_000_000 } else { 2_000_000_000 };
+/// One worker holds the blocks, the matrix and its bytes, and the elastic net a copy of twice its size.
+const BYTES_PER_CELL: u64 = 24;
 const FEWEST_SAMPLES: usize = 10;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -95,17 +95,15 @@ pub enum Form {
     WithinTissue(Stored<Annotations>),
 }
 
-pub async fn gather(job: &Job, samples: usize, blocks: Vec<Block>, form: Form) -> Result<Stored<FeatureMatrix>> {
-    let features: usize = blocks.iter().map(|block| block.features).sum();
-    if features as u64 * samples as u64 > MOST_CELLS {
-        let size = format!("{} features × {} samples", count(features), count(samples));
-        fail!("{size} is more than the {} million values that this analysis can hold here.", MOST_CELLS / 1_000_000);
-    }
-    job.stage("Gathering features", GatherFeatures { blocks, form }).await
+/// The rows are in the order of the samples' names, so that folds and permutations do not depend on a file's order.
+pub async fn gather(job: &Job, cohort: &Cohort, blocks: Vec<Block>, form: Form) -> Result<Stored<FeatureMatrix>> {
+    Block::afford(job, &blocks, (cohort.samples, "sample"), BYTES_PER_CELL)?;
+    job.stage("Gathering features", GatherFeatures { screen: cohort.screen, blocks, form }).await
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct GatherFeatures {
+    screen: Stored<Screen>,
     blocks: Vec<Block>,
     form: Form,
 }
@@ -116,6 +114,7 @@ impl Task for GatherFeatures {
     fn run(self, workspace: &Workspace) -> Result<FeatureMatrix> {
         let sets = sets(workspace, &self.blocks)?;
         let matrix = FeatureMatrix::gather(&sets.iter().map(Arc::as_ref).collect::<Vec<_>>(), None);
+        let matrix = matrix.by_name(&workspace.get(self.screen)?.samples);
         let samples = matrix.samples.len();
         if samples < FEWEST_SAMPLES {
             fail!(
@@ -136,7 +135,12 @@ impl Task for GatherFeatures {
                 if means.freedom() < FEWEST_SAMPLES / 2 {
                     fail!("Nearly every sample is alone in its tissue, so nothing is left once tissue is taken out.");
                 }
-                matrix.normalised(&|values| means.remainder(values).map_or_else(|| vec![0.0; samples], |left| left.0))
+                let matrix = matrix
+                    .normalised(&|values| means.remainder(values).map_or_else(|| vec![0.0; samples], |left| left.0));
+                if matrix.values.iter().all(|&value| value == 0.0) {
+                    fail!("No feature varies within a tissue, so nothing is left once tissue is taken out.");
+                }
+                matrix
             }
         })
     }

@@ -10,6 +10,7 @@ use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
 use super::general::{GeneralSensitivity, drug_batches};
+use crate::Result;
 use crate::analyses::completion::complete;
 use crate::analyses::{Block, Cohort};
 use crate::completion::Completed;
@@ -19,11 +20,9 @@ use crate::glds::{DrugGlds, Preset, ScanSettings};
 use crate::jobs::{Job, Stored, Task, Workspace};
 use crate::order::Order;
 use crate::stats::fdr::{Evidence, FdrCurve, UNTESTED, evidence};
-use crate::text::count;
-use crate::{Result, fail};
 
-/// A browser has to sort a whole family of p-values within one worker's 4 GB.
-const MOST_TESTS: u64 = if usize::BITS == 32 { 150_000_000 } else { u32::MAX as u64 };
+/// One worker gathers and sorts a whole family of p-values, and makes a curve of them.
+const BYTES_PER_TEST: u64 = 16;
 
 /// What is tested against what.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -100,21 +99,12 @@ impl Pairs {
     /// All of a cohort's drugs and features.
     pub async fn of(job: &Job, cohort: &Cohort, settings: &ScanSettings) -> Result<Self> {
         let drugs = cohort.drugs.len();
+        Block::afford(job, &cohort.blocks, (drugs, "drug"), BYTES_PER_TEST)?;
         let responses = match settings.preset {
             Preset::Calibrated => Responses::Measured(cohort.screen),
             Preset::Paper => Responses::Completed(complete(job, cohort, settings.controls(drugs).method).await?),
         };
-        let pairs = Self { responses, drugs, blocks: cohort.blocks.clone(), test: settings.test() };
-        if drugs as u64 * pairs.features() as u64 > MOST_TESTS {
-            fail!(
-                "{} drugs × {} features is more than the {} million tests that one scan can hold here. Scan one feature \
-                 file at a time; the command line holds more than a browser.",
-                count(drugs),
-                count(pairs.features()),
-                MOST_TESTS / 1_000_000
-            );
-        }
-        Ok(pairs)
+        Ok(Self { responses, drugs, blocks: cohort.blocks.clone(), test: settings.test() })
     }
 
     pub fn features(&self) -> usize {

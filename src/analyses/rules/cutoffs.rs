@@ -89,7 +89,7 @@ impl Task for DescribeCutoffs {
         if let Err(error) = outcome.check() {
             findings.warning(error.to_string());
         }
-        if let Some(threshold) = outcome.threshold {
+        if let Some(threshold) = outcome.threshold.filter(|threshold| threshold.is_finite()) {
             let ResponderSettings { scale, cutoff, .. } = outcome.settings;
             let (values, axis) = match scale {
                 Scale::Absolute => (&outcome.values, response_axis(&screen, &outcome)),
@@ -131,6 +131,10 @@ impl DescribeCutoffs {
             (high_flag, "High from", cutoffs.high.or(cutoffs.scale.usual(1.0)).unwrap_or(high)),
         ];
         let title = format!("{} {}", set.names[index], assay.label());
+        if !(low.is_finite() && high.is_finite()) {
+            findings.text(format!("{title} does not vary, so no sample is low or high."));
+            return Ok(());
+        }
         let caption = format!(
             "{} are low ({} or less) and {} high ({} or more).",
             counted(values.iter().filter(|&&value| value <= low).count(), "sample"),

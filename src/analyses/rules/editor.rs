@@ -152,7 +152,10 @@ impl Task for DescribeRule {
             ("Sensitivity", percent(table.sensitivity())),
             ("Specificity", percent(table.specificity())),
             ("Balanced accuracy", score(table.balanced_accuracy())),
-            ("Positive predictive value", percent(table.ppv())),
+            (
+                "Positive predictive value",
+                if table.tp + table.fp > 0 { percent(table.ppv()) } else { "no sample is called".into() },
+            ),
             ("p (Fisher)", number(table.p())),
         ]);
         findings.text(format!(

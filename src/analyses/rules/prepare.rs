@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::analyses::markers::{GeneralSensitivity, general_sensitivity};
-use crate::analyses::{Cohort, Study};
+use crate::analyses::{Block, Cohort, Study};
 use crate::data::{Annotations, Assay, BitSet, Factor, FeatureSet, Screen};
 use crate::glds::ControlSettings;
 use crate::jobs::{Job, Stored, Task, Workspace};
@@ -38,6 +38,8 @@ impl Definitions {
         let settings = &self.features;
         settings.check()?;
         let blocks = || cohort.blocks.iter().filter(|block| settings.uses(Origin::Assay(block.assay)));
+        // The library has about two bits for each value, and is held as blocks, as rows and as their bytes.
+        Block::afford(job, &blocks().copied().collect::<Vec<_>>(), (cohort.samples, "sample"), 1)?;
         let assayed = job.shards("Making features", blocks().map(|block| FindAssayed(block.set))).await?;
         let assayed = blocks().map(|block| block.assay).zip(assayed).collect();
         let samples =

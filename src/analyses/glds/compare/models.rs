@@ -7,7 +7,9 @@ use crate::analyses::markers::{Model, Pairs, Scan, scan};
 use crate::charts::colours::{AMBER, Colour, GREEN, MUTED, PURPLE, RED, SKY};
 use crate::data::{Annotation, Annotations, Values, names};
 use crate::jobs::{Job, Stored, Task, Workspace};
+use crate::read::limits;
 use crate::settings::Choice;
+use crate::stats::summary::largest;
 use crate::text::{count, list};
 use crate::{Result, fail};
 
@@ -104,7 +106,10 @@ impl Task for EncodeCovariates {
         let mut columns: Vec<Vec<f64>> = Vec::new();
         for name in &self.names {
             match &find_annotation(&annotations, name)?.values {
-                Values::Numbers(numbers) => columns.push(numbers.clone()),
+                Values::Numbers(numbers) => {
+                    limits::check_magnitude(largest(numbers)).map_err(|error| error.within(name))?;
+                    columns.push(numbers.clone());
+                }
                 Values::Labels(factor) if (2..=MOST_COVARIATES).contains(&factor.levels.len()) => {
                     let marks = |level| {
                         factor.codes.iter().map(|code| code.map_or(f64::NAN, |code| f64::from(code == level))).collect()

@@ -9,10 +9,11 @@ use super::{Agreement, Correction};
 use crate::Result;
 use crate::analyses::Cohort;
 use crate::analyses::markers::{Model, Pairs, Scan};
-use crate::data::{Annotations, FeatureSet};
+use crate::data::{Annotations, FeatureSet, Screen};
 use crate::jobs::{Job, Stored, Task, Workspace};
 use crate::settings::Choice;
 use crate::stats::random::{generator, permutation_within};
+use crate::stats::ranks::alphabetical_order;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum Shuffle {
@@ -53,7 +54,16 @@ impl ShuffledControl {
             job.report("Testing shuffled features", run as f64 / runs as f64);
             let (job, mut pairs) = (job.scratch(), pairs.clone());
             let shuffled = job
-                .shards("", pairs.blocks.iter().map(|block| ShuffleBlock { set: block.set, tissue, seed, run }))
+                .shards(
+                    "",
+                    pairs.blocks.iter().map(|block| ShuffleBlock {
+                        set: block.set,
+                        screen: cohort.screen,
+                        tissue,
+                        seed,
+                        run,
+                    }),
+                )
                 .await?;
             pairs.blocks.iter_mut().zip(shuffled).for_each(|(block, set)| block.set = set);
             let scans = Correction::scan_all(&job, &pairs, models).await?;
@@ -69,6 +79,7 @@ impl ShuffledControl {
 #[derive(Serialize, Deserialize)]
 pub struct ShuffleBlock {
     set: Stored<FeatureSet>,
+    screen: Stored<Screen>,
     tissue: Option<Stored<Annotations>>,
     seed: u64,
     run: usize,
@@ -80,6 +91,7 @@ impl Task for ShuffleBlock {
     fn run(self, workspace: &Workspace) -> Result<FeatureSet> {
         let set = workspace.get(self.set)?;
         let tissues = workspace.get_optional(self.tissue)?.and_then(|all| Some(all.tissue.as_ref()?.groups()));
+        let by_name = alphabetical_order(workspace.get(self.screen)?.samples.iter());
         // A value moves only to a sample that was assayed too, so that every test keeps its samples.
         let mut orders = BTreeMap::new();
         let mut values = Vec::with_capacity(set.values.len());
@@ -87,8 +99,11 @@ impl Task for ShuffleBlock {
             let order = orders.entry(set.assayed(feature)).or_insert_with_key(|assayed| {
                 let group =
                     |at: usize| if assayed.contains(at) { 1 + tissues.as_ref().map_or(0, |of| of[at]) } else { 0 };
-                let groups: Vec<usize> = (0..set.samples).map(group).collect();
-                permutation_within(&groups, &mut generator(self.seed, "shuffled control", self.run))
+                let groups: Vec<usize> = by_name.iter().copied().map(group).collect();
+                let moves = permutation_within(&groups, &mut generator(self.seed, "shuffled control", self.run));
+                let mut order = vec![0; set.samples];
+                by_name.iter().zip(moves).for_each(|(&sample, source)| order[sample] = by_name[source]);
+                order
             });
             values.extend(order.iter().map(|&source| set.feature(feature)[source]));
         }

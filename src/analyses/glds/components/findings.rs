@@ -81,10 +81,15 @@ impl Task for DescribeComponents {
             ("Variance in PC1", explained),
             ("Drugs that follow PC1", all.positive(self.fdr)),
             ("Drugs set aside that follow it", aside.positive(self.fdr)),
-            ("Correlation with median sensitivity", number(correlation(first, &medians) * screen.sensitive.sign())),
         ];
         let by_tissue = annotations.tissue.as_ref();
-        facts.extend(by_tissue.map(|tissue| ("Adjusted R² of tissue", number(adjusted_r_squared(tissue, first)))));
+        let measures = [
+            ("Correlation with median sensitivity", correlation(first, &medians) * screen.sensitive.sign()),
+            ("Adjusted R² of tissue", by_tissue.map_or(f64::NAN, |tissue| adjusted_r_squared(tissue, first))),
+        ];
+        facts.extend(
+            measures.into_iter().filter(|(_, value)| value.is_finite()).map(|(label, value)| (label, number(value))),
+        );
         findings.facts(facts);
 
         let caption = "Components of the completed screen, centred and not scaled.";

@@ -15,6 +15,7 @@ use crate::jobs::{Job, Stored, Task, Workspace};
 use crate::settings::{Field, Fields};
 use crate::stats::pca::{Components, Pca};
 use crate::stats::random::{generator, permutation};
+use crate::stats::ranks::alphabetical_order;
 use crate::{Result, fail};
 
 pub const MOST_COMPONENTS: usize = 20;
@@ -59,7 +60,9 @@ impl Analysis for ScreenComponents {
         let method = self.scan.controls(drugs).method;
         let components = screen_components(job, cohort, method).await?;
         // The paper sets 38 of 138 drugs aside. Here the others are completed afresh, so that nothing leaks from them.
-        let mut kept = permutation(drugs, &mut generator(self.seed, "drugs set aside", 0));
+        let by_name = alphabetical_order(cohort.drugs.iter());
+        let order = permutation(drugs, &mut generator(self.seed, "drugs set aside", 0));
+        let mut kept: Vec<usize> = order.into_iter().map(|place| by_name[place]).collect();
         let aside = kept.split_off(drugs * 100 / 138);
         let names = kept.iter().map(|&drug| cohort.drugs[drug].clone()).collect();
         let screen = job.run(SelectDrugs { screen: cohort.screen, drugs: kept }).await?;

@@ -54,7 +54,7 @@ pub(super) fn describe_shared(findings: &mut Findings, workspace: &Workspace, ma
         ("Tested in both", count(matched.len())),
         ("Shared", count(shared.len())),
         ("Expected by chance", number(expected)),
-        ("In the same direction", percent(share(agreeing, shared.len()))),
+        ("In the same direction", if agreeing > 0 { percent(share(agreeing, shared.len())) } else { "none".into() }),
     ]);
     let signed = |test: Test| recipes::strength(test.p) * test.effect.signum();
     let point = |of: &&Matched| Point::at(signed(of.2[0]), signed(of.2[1])).hover(of.0);

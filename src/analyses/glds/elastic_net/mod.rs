@@ -71,7 +71,7 @@ impl Analysis for ElasticNet {
     async fn run(self, job: &Job, study: &Study) -> Result<Findings> {
         let (cohort, screen) = (&study.main, study.main.screen);
         let shown = if self.drug.is_empty() { 0 } else { cohort.drug(&self.drug)? };
-        let features = gather(job, cohort.samples, self.scope.narrow(cohort)?.blocks, Form::Plain).await?;
+        let features = gather(job, cohort, self.scope.narrow(cohort)?.blocks, Form::Plain).await?;
         let mut glds = None;
         if can_correct(cohort).is_ok() {
             glds = Some(general_sensitivity(job, cohort, &self.scan.controls(cohort.drugs.len())).await?);
@@ -156,7 +156,7 @@ impl FitNet {
         }
         values.extend(&measured);
         let data = DMatrix::from_vec(samples.len(), unpenalised + candidates.len() + 1, values);
-        let folds = folds(samples.len(), FOLDS, &mut generator(self.seed, "elastic net", self.drug));
+        let folds = folds(samples.len(), FOLDS, &mut generator(self.seed, "elastic net", 0));
         let tuning = tune(&data, Penalty { alpha: self.alpha, unpenalised, ..Penalty::LASSO }, &folds);
         let best = tuning.best();
         let chosen = tuning.path[best].weights.iter().filter(|weight| weight.0 >= unpenalised);

@@ -67,7 +67,7 @@ impl Gsea {
         let form = Form::WithinTissue(cohort.annotations);
         let (components, expression) = futures::future::try_join(
             screen_components(job, cohort, self.scan.controls(cohort.drugs.len()).method),
-            gather(job, cohort.samples, cohort.blocks_of(Assay::Expression), form),
+            gather(job, cohort, cohort.blocks_of(Assay::Expression), form),
         )
         .await?;
         let (sets, shuffle) = (gene_sets(study)?, self.shuffled.then_some(self.seed));

@@ -71,7 +71,10 @@ impl Task for DescribeOutcome {
         findings.facts([
             ("Samples", classes),
             ("Significant in the list", percent(own)),
-            ("Significant among other genes", percent(elsewhere)),
+            (
+                "Significant among other genes",
+                if others.is_empty() { "none tested".into() } else { percent(elsewhere) },
+            ),
             ("p against chance", number(p)),
         ]);
         findings.text(coverage.sentence());

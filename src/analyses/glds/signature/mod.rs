@@ -63,7 +63,7 @@ impl Derivation {
     pub async fn derive(&self, job: &Job, cohort: &Cohort, scan: &ScanSettings) -> Result<Derived> {
         let (glds, ranked) = futures::future::try_join(
             general_sensitivity(job, cohort, &scan.controls(cohort.drugs.len())),
-            gather(job, cohort.samples, cohort.blocks_of(Assay::Expression), Form::Ranks),
+            gather(job, cohort, cohort.blocks_of(Assay::Expression), Form::Ranks),
         )
         .await?;
         let shards = glds.batches.iter().map(|&drugs| VoteForGenes { ranked, drugs, top: self.top });
