@@ -17,7 +17,7 @@ const FAMILIES: &[(&[&str], &str)] = &[
     (&["chk2"], "CHEK2"),
     (&["ckit"], "KIT"),
     (&["cmet"], "MET"),
-    (&["craf"], "RAF1"),
+    (&["craf", "rafkinasec"], "RAF1"),
     (&["dnapk"], "PRKDC"),
     (&["erk"], "MAPK1 MAPK3"),
     (&["erk1"], "MAPK3"),

@@ -33,7 +33,7 @@ fn hnsc_gives_mocas_best_rule_and_its_exact_p_values() {
     };
     assert!(best_of_three(&["binarised.csv"], &[]) >= 0.957);
     assert!(best_of_three(&["CNA.csv", "Methylation.csv", "Mutation.csv"], &[]) >= 0.957);
-    // The published optimiser is stochastic, and finds that rule from about half of its seeds.
+    // The published optimiser is stochastic, and finds that rule from most of its seeds.
     let seeds = ["1", "2", "3", "4", "5"];
     assert!(
         seeds.iter().any(|seed| best_of_three(&["binarised.csv"], &[("preset", "paper"), ("seed", seed)]) >= 0.957)

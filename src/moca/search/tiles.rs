@@ -55,12 +55,8 @@ fn count(vectors: &[Vector], members: &[u32]) -> [Vector; 8] {
     let (mut bits, of) = ([[0; WORDS]; 8], |member: u32| vectors[member as usize]);
     let (eights, rest) = members.as_chunks::<8>();
     for eight in eights {
-        let mut add_four = |first: usize| {
-            let a = add(&mut bits[0], of(eight[first]), of(eight[first + 1]));
-            let b = add(&mut bits[0], of(eight[first + 2]), of(eight[first + 3]));
-            add(&mut bits[1], a, b)
-        };
-        let (a, b) = (add_four(0), add_four(4));
+        let a = add_four(&mut bits, [of(eight[0]), of(eight[1]), of(eight[2]), of(eight[3])]);
+        let b = add_four(&mut bits, [of(eight[4]), of(eight[5]), of(eight[6]), of(eight[7])]);
         let carry = add(&mut bits[2], a, b);
         bits[3..].iter_mut().fold(carry, |carry, bit| add(bit, carry, [0; WORDS]));
     }
@@ -68,6 +64,13 @@ fn count(vectors: &[Vector], members: &[u32]) -> [Vector; 8] {
         bits.iter_mut().fold(of(member), |carry, bit| add(bit, carry, [0; WORDS]));
     }
     bits
+}
+
+/// Adds to the two lowest bits, and gives the carry into the third.
+#[inline(always)]
+fn add_four(bits: &mut [Vector; 8], [a, b, c, d]: [Vector; 4]) -> Vector {
+    let twos = [add(&mut bits[0], a, b), add(&mut bits[0], c, d)];
+    add(&mut bits[1], twos[0], twos[1])
 }
 
 /// A full adder in every lane: leaves the low bit of `sum + a + b` in `sum`, and gives the carry.
@@ -85,19 +88,22 @@ fn add(sum: &mut Vector, a: Vector, b: Vector) -> Vector {
 /// Transposes the 8 × 8 bits that each byte's place forms across the vectors, which makes every count a byte.
 #[inline]
 fn transpose(mut bits: [Vector; 8]) -> [Vector; 8] {
-    let mut swap = |shift: usize, mask: u64, lows: [usize; 4]| {
-        for low in lows {
-            let (before, after) = bits.split_at_mut(low + shift);
-            for (a, b) in before[low].iter_mut().zip(&mut after[0]) {
-                let swapped = ((*a >> shift) ^ *b) & mask;
-                (*a, *b) = (*a ^ (swapped << shift), *b ^ swapped);
-            }
-        }
-    };
-    swap(1, 0x5555_5555_5555_5555, [0, 2, 4, 6]);
-    swap(2, 0x3333_3333_3333_3333, [0, 1, 4, 5]);
-    swap(4, 0x0f0f_0f0f_0f0f_0f0f, [0, 1, 2, 3]);
+    swap(&mut bits, 1, 0x5555_5555_5555_5555, [0, 2, 4, 6]);
+    swap(&mut bits, 2, 0x3333_3333_3333_3333, [0, 1, 4, 5]);
+    swap(&mut bits, 4, 0x0f0f_0f0f_0f0f_0f0f, [0, 1, 2, 3]);
     bits
+}
+
+/// Exchanges blocks of `shift` bits between each of the vectors `lows` and the one `shift` places on.
+#[inline(always)]
+fn swap(bits: &mut [Vector; 8], shift: usize, mask: u64, lows: [usize; 4]) {
+    for low in lows {
+        let (before, after) = bits.split_at_mut(low + shift);
+        for (a, b) in before[low].iter_mut().zip(&mut after[0]) {
+            let swapped = ((*a >> shift) ^ *b) & mask;
+            (*a, *b) = (*a ^ (swapped << shift), *b ^ swapped);
+        }
+    }
 }
 
 #[cfg(test)]

@@ -70,6 +70,9 @@ impl Task for DescribeAllDrugs {
         let means = [("Recommended rule", held_out), ("Best single feature", single), ("Tissue alone", tissue)];
         findings
             .facts(means.into_iter().filter(|own| !own.1.is_nan()).map(|(label, mean)| (label, format!("{mean:.3}"))));
+        if judged.iter().any(|own| own.summary.constrained) {
+            findings.warning("Here the \"single feature\" is the best rule of the target or required features alone.");
+        }
         if tissue > single {
             findings.warning(format!(
                 "Tissue alone averages {tissue:.3}, so much of what these rules know is lineage. Each drug's own page \

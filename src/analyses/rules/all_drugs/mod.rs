@@ -84,6 +84,8 @@ pub struct Summary {
     tissue: f64,
     /// Each slot's fitted and held-out balanced accuracy.
     by_slot: Vec<(Slot, f64, f64)>,
+    /// Whether every rule had to hold a target or a required feature.
+    constrained: bool,
     note: Option<String>,
 }
 
@@ -118,6 +120,7 @@ impl Task for SummariseDrug {
                 p_lead: validation.p_lead(),
                 tissue: validation.tissue_alone.as_ref().map_or(f64::NAN, |record| record.accuracy().value),
                 by_slot: slots.map(|(&slot, record)| (slot, fitted(slot), record.accuracy().value)).collect(),
+                constrained: !problem.plan.needs.is_empty(),
                 note: problem.plan.warning.clone(),
             }))
         })

@@ -47,7 +47,9 @@ impl Task for DescribeCalls {
         findings.text(format!("A sample is called if it {}.", frozen.words));
         self.add_warnings(&mut findings, &truths, screen.samples.len() - calls.decided().count());
         match &outcome {
-            Some(outcome) => add_accuracy(&mut findings, workspace, &screen, outcome, (&calls, &cohort)),
+            Some(outcome) => {
+                add_accuracy(&mut findings, workspace, &screen, outcome, (&calls, &cohort), self.same_samples)
+            }
             None if screen.drugs.is_empty() => {}
             None => findings.text(format!(
                 "These samples have no response to {}. If it goes by another name, give that (--second-drug).",
@@ -134,6 +136,7 @@ fn add_accuracy(
     screen: &Screen,
     outcome: &Outcome,
     (calls, cohort): (&Truth, &[usize]),
+    same_samples: bool,
 ) {
     let called = BitSet::from_fn(cohort.len(), |place| calls.yes.contains(cohort[place]));
     let table = outcome.table(&called);
@@ -143,7 +146,11 @@ fn add_accuracy(
     }
     let measures = table.intervals();
     let (_, balanced, (low, high)) = measures[0];
-    let verdict = if low > 0.5 { "better than chance" } else { "which is not clearly better than chance" };
+    let verdict = match (same_samples, low > 0.5) {
+        (true, _) => "on the samples that it came from",
+        (false, true) => "better than chance",
+        (false, false) => "which is not clearly better than chance",
+    };
     findings.headline += &format!(
         " Its balanced accuracy is {} (95% interval {} to {}), {verdict}.",
         score(balanced),
