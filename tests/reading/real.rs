@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::look::{assert_says, field};
 use crate::support::{Lab, shared};
 
-/// Each file, its role, and its shape as pandas counts it.
+/// Each file, its role, and its shape once it is read.
 const FILES: &str = "
     ccle/CCLE_NP24.2009_Drug_data_2015.02.24.csv | response | 504 samples × 24 drugs
     ccle/CCLE_NP24.2009_profiling_2012.02.20.csv | drugs | 24 drugs
