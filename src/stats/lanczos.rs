@@ -22,16 +22,18 @@ pub struct Eigen {
 }
 
 /// Solves one problem for each list of indices in `subsets`: the principal submatrix on them of a positive
-/// semidefinite matrix of order `size`, which `apply` multiplies by a block of columns.
+/// semidefinite matrix of order `size`. `apply` multiplies that by a block of columns, and is told the problem that each
+/// column belongs to, so the matrix may differ between problems.
 pub fn leading_eigenvectors(
     size: usize,
     subsets: &[Vec<usize>],
     wanted: usize,
-    apply: impl Fn(&DMatrix<f64>) -> DMatrix<f64>,
+    apply: &dyn Fn(&DMatrix<f64>, &[usize]) -> DMatrix<f64>,
 ) -> Vec<Eigen> {
     let mut problems: Vec<_> = subsets.iter().map(|subset| Problem::new(subset, wanted)).collect();
     loop {
-        let mut open: Vec<_> = problems.iter_mut().filter(|problem| !problem.solved).collect();
+        let (numbers, mut open): (Vec<usize>, Vec<_>) =
+            problems.iter_mut().enumerate().filter(|(_, problem)| !problem.solved).unzip();
         if open.is_empty() {
             return problems.into_iter().map(Problem::finish).collect();
         }
@@ -40,7 +42,7 @@ pub fn leading_eigenvectors(
             let target = column_mut(&mut block, index);
             problem.subset.iter().zip(&problem.next).for_each(|(&row, &value)| target[row] = value);
         }
-        let images = apply(&block);
+        let images = apply(&block, &numbers);
         for (index, problem) in open.iter_mut().enumerate() {
             let image = column(&images, index);
             problem.step(problem.subset.iter().map(|&row| image[row]).collect());

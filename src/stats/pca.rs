@@ -4,7 +4,7 @@ use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
 use super::lanczos::{Eigen, leading_eigenvectors};
-use super::matrix::{centre_columns, column_mut, product, transposed_product};
+use super::matrix::{add_scaled, centre_columns, column, dot, product, product_transposed, transposed_product};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Components {
@@ -20,15 +20,24 @@ pub struct Components {
 pub struct Pca {
     #[serde(with = "crate::data::raw::matrix")]
     centred: DMatrix<f64>,
-    /// Kept only where multiplying by it is cheaper than by the matrix twice.
-    scatter: Option<DMatrix<f64>>,
+    /// The products of its columns, or for a wide matrix those of its rows.
+    #[serde(with = "crate::data::raw::matrix")]
+    products: DMatrix<f64>,
+}
+
+fn is_wide(matrix: &DMatrix<f64>) -> bool {
+    matrix.ncols() >= 2 * matrix.nrows()
 }
 
 impl Pca {
     pub fn new(matrix: DMatrix<f64>) -> Self {
         let centred = centre_columns(matrix);
-        let scatter = (centred.ncols() < 2 * centred.nrows()).then(|| transposed_product(&centred, &centred));
-        Self { centred, scatter }
+        let products = if is_wide(&centred) {
+            product_transposed(&centred, &centred)
+        } else {
+            transposed_product(&centred, &centred)
+        };
+        Self { centred, products }
     }
 
     /// The first `count` components, or as many as the rank allows.
@@ -38,22 +47,57 @@ impl Pca {
 
     /// The same for each subset of the columns. Many subsets in one call cost far less than a call each.
     pub fn components_of(&self, subsets: &[Vec<usize>], count: usize) -> Vec<Components> {
-        let solved = leading_eigenvectors(self.centred.ncols(), subsets, count, |block| match &self.scatter {
-            Some(scatter) => product(scatter, block),
-            None => transposed_product(&self.centred, &product(&self.centred, block)),
-        });
-        let squares: Vec<f64> = self.centred.column_iter().map(|column| column.norm_squared()).collect();
-        subsets.iter().zip(solved).map(|(subset, eigen)| self.project(subset, &eigen, &squares)).collect()
+        let solved = if is_wide(&self.centred) {
+            self.scores_by_rows(subsets, count)
+        } else {
+            self.scores_by_columns(subsets, count)
+        };
+        let finish = |(subset, Eigen { values, vectors: mut scores }): (&Vec<usize>, Eigen)| {
+            let (mut sums, mut total) = (vec![0.0; scores.nrows()], 0.0);
+            for values in subset.iter().map(|&index| column(&self.centred, index)) {
+                add_scaled(&mut sums, 1.0, values);
+                total += dot(values, values);
+            }
+            scores.column_iter_mut().for_each(|mut scores| scores *= dot(scores.as_slice(), &sums).signum());
+            Components { scores, explained: values.iter().map(|value| value / total).collect() }
+        };
+        subsets.iter().zip(solved).map(finish).collect()
     }
 
-    fn project(&self, subset: &[usize], eigen: &Eigen, squares: &[f64]) -> Components {
-        let mut loadings = DMatrix::zeros(self.centred.ncols(), eigen.values.len());
-        for (index, vector) in eigen.vectors.column_iter().enumerate() {
-            let (target, sign) = (column_mut(&mut loadings, index), vector.sum().signum());
-            subset.iter().zip(&vector).for_each(|(&row, value)| target[row] = sign * value);
+    fn scores_by_columns(&self, subsets: &[Vec<usize>], count: usize) -> Vec<Eigen> {
+        let solved =
+            leading_eigenvectors(self.centred.ncols(), subsets, count, &|block, _| product(&self.products, block));
+        let project = |(subset, Eigen { values, vectors }): (&Vec<usize>, Eigen)| {
+            let mut loadings = DMatrix::zeros(self.centred.ncols(), values.len());
+            subset.iter().zip(vectors.row_iter()).for_each(|(&row, weights)| loadings.row_mut(row).copy_from(&weights));
+            Eigen { values, vectors: product(&self.centred, &loadings) }
+        };
+        subsets.iter().zip(solved).map(project).collect()
+    }
+
+    /// A subset's products are those of the whole less those of the columns that it leaves out, which are few.
+    fn scores_by_rows(&self, subsets: &[Vec<usize>], count: usize) -> Vec<Eigen> {
+        let (rows, columns) = self.centred.shape();
+        let mut left_out = DMatrix::from_element(columns, subsets.len(), 1.0);
+        for (number, subset) in subsets.iter().enumerate() {
+            subset.iter().for_each(|&index| left_out[(index, number)] = 0.0);
         }
-        let total: f64 = subset.iter().map(|&column| squares[column]).sum();
-        let explained = eigen.values.iter().map(|value| value / total).collect();
-        Components { scores: product(&self.centred, &loadings), explained }
+        let ever_left_out: Vec<usize> = (0..columns).filter(|&index| left_out.row(index).sum() > 0.0).collect();
+        let (part, left_out) = (self.centred.select_columns(&ever_left_out), left_out.select_rows(&ever_left_out));
+        let part_by_rows = part.transpose();
+        let apply = |block: &DMatrix<f64>, numbers: &[usize]| {
+            let weights = product(&part_by_rows, block).component_mul(&left_out.select_columns(numbers));
+            product(&self.products, block) - product(&part, &weights)
+        };
+        let all_rows = |subset: &Vec<usize>| (0..rows).filter(|_| !subset.is_empty()).collect();
+        let mut solved = leading_eigenvectors(rows, &subsets.iter().map(all_rows).collect::<Vec<_>>(), count, &apply);
+        // Past a subset's rank there is only the rounding error of that subtraction.
+        let noise = 1e-12 * self.products.trace();
+        for Eigen { values, vectors } in &mut solved {
+            values.retain(|&value| value > noise);
+            vectors.resize_horizontally_mut(values.len(), 0.0);
+            vectors.column_iter_mut().zip(&*values).for_each(|(mut vector, value)| vector *= value.sqrt());
+        }
+        solved
     }
 }

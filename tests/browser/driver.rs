@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::engine::Engine;
 
-const PATIENCE: Duration = Duration::from_secs(240);
+const PATIENCE: Duration = Duration::from_secs(100);
 
 pub struct Browser {
     pub driver: Child,
@@ -37,18 +37,13 @@ impl Browser {
     pub fn start(engine: Engine) -> Self {
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
         let downloads = tempfile::tempdir().unwrap();
-        let driver = engine
-            .driver(downloads.path())
-            .arg(format!("--port={port}"))
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn();
+        let driver = engine.driver().arg(format!("--port={port}")).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
         let agent = ureq::Agent::config_builder().http_status_as_error(false).proxy(None).build().into();
         let session = format!("http://127.0.0.1:{port}/session");
         let mut browser = Self { driver: driver.expect("the browser's driver is on PATH"), session, agent, downloads };
         eventually("the driver", || browser.agent.get(format!("http://127.0.0.1:{port}/status")).call().ok());
         let mut capabilities = engine.capabilities(browser.downloads.path());
-        capabilities["timeouts"] = json!({ "script": PATIENCE.as_millis() as u64 });
+        capabilities["timeouts"] = json!({ "script": 900_000 });
         let started = browser.post("", json!({ "capabilities": { "alwaysMatch": capabilities } }));
         browser.session = format!("{}/{}", browser.session, started["sessionId"].as_str().unwrap());
         browser

@@ -13,13 +13,11 @@ pub enum Engine {
 }
 
 impl Engine {
-    pub fn driver(self, scratch: &Path) -> Command {
-        let mut command = Command::new(match self {
+    pub fn driver(self) -> Command {
+        Command::new(match self {
             Self::Chromium => "chromedriver",
             Self::Firefox => "geckodriver",
-        });
-        command.env("HOME", scratch);
-        command
+        })
     }
 
     pub fn capabilities(self, downloads: &Path) -> Value {
