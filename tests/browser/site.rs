@@ -55,9 +55,9 @@ impl Site {
             for request in server.incoming_requests() {
                 requests.lock().unwrap().push(format!("{} {}", request.method(), request.url()));
                 if down.load(Ordering::Relaxed) {
-                    let _ = request
-                        .into_writer()
-                        .write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 1\r\nContent-Length: 2\r\n\r\n");
+                    // A response that contradicts itself is a network error to a browser.
+                    let (mut writer, nonsense) = (request.into_writer(), b"HTTP/1.1 200 OK\r\nContent-Length: 1\r\nContent-Length: 2\r\n\r\n");
+                    let _ = writer.write_all(nonsense).and_then(|()| writer.flush());
                     continue;
                 }
                 let path = request.url().split('?').next().unwrap().strip_prefix(SUB_PATH);
