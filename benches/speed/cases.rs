@@ -23,6 +23,10 @@ pub enum Step {
     Run(&'static str, Option<Peer>, Target),
     /// Sorts, searches, scrolls, opens and saves the table of associations on show.
     Explore,
+    /// Writes the report, saves the project and opens it again.
+    Keep,
+    /// Runs a command until its early findings show, within so many seconds, and then cancels it.
+    Glimpse(&'static str, f64),
 }
 
 #[derive(Clone, Copy)]
@@ -77,7 +81,13 @@ pub fn all() -> Vec<Case> {
         case(
             "ctrp",
             CTRP,
-            &[against("associate", Peer::NumPy("associate"), 5.0), Step::Explore, given_ridge, run("complete")],
+            &[
+                against("associate", Peer::NumPy("associate"), 5.0),
+                Step::Explore,
+                Step::Keep,
+                given_ridge,
+                run("complete"),
+            ],
         ),
         Case { workers: 1, ..case("ctrp, one worker", CTRP, &[run("associate")]) },
         case(
@@ -113,11 +123,13 @@ pub fn all() -> Vec<Case> {
                 CCLE,
                 &[
                     within("pairwise", 1.0),
+                    Step::Glimpse("combine --drug Erlotinib", 0.5),
                     within("combine --drug PLX4720", 10.0),
                     run("optimise-mutations --drug PLX4720"),
                     run("blind-test --drug PLX4720"),
                     run("cutoffs --drug PLX4720"),
-                    run("combine-all"),
+                    run("rule --drug PLX4720"),
+                    run("combine-all --rule-permutations 100 --rule-repeats 1"),
                 ],
             )
         },

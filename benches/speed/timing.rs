@@ -55,6 +55,8 @@ pub fn time(case: &Case) {
         match *step {
             Step::Run(line, peer, target) => bench.run(line, peer, target),
             Step::Explore => bench.explore(),
+            Step::Keep => bench.keep(),
+            Step::Glimpse(line, most) => bench.glimpse(line, most),
         }
     }
 }
@@ -119,11 +121,46 @@ impl Bench<'_> {
         self.row(&job, [browser, began.elapsed().as_secs_f64(), f64::NAN], if megabytes > 100.0 { &rate } else { "" });
     }
 
-    fn run(&self, line: &str, peer: Option<Peer>, target: Target) {
+    /// Opens the command's tab, and leaves only these flags set.
+    fn fill_in<'a>(&self, line: &'a str) -> Vec<&'a str> {
         let words: Vec<&str> = line.split(' ').collect();
         self.page.go(words[0]);
         self.page.script("$$('.panel .fold > button:not([hidden])').forEach((restore) => restore.click())");
         words[1..].chunks(2).for_each(|flag| self.page.set(&flag[0][2..], flag[1]));
+        words
+    }
+
+    fn glimpse(&self, line: &str, most: f64) {
+        self.fill_in(line);
+        let seconds = self.until_painted("$('.panel form').requestSubmit()", "$('.panel .headline')");
+        self.row(&format!("`{line}`, first rules"), [seconds, f64::NAN, f64::NAN], &within(seconds, most));
+        let seconds = self.until_painted("$('.progress button').click()", "!$('.progress')");
+        self.row("cancel", [seconds, f64::NAN, f64::NAN], &within(seconds, 0.2));
+    }
+
+    fn keep(&self) {
+        self.page.click(".rail a", "Report");
+        self.download("write the report", "button", "Download the report", "report.html");
+        let path = self.folder.join("study.markerlens");
+        std::fs::write(&path, self.download("save the project", "button", "Save the project", "study.markerlens"))
+            .unwrap();
+        let began = Instant::now();
+        self.page.choose_files("input[name=project]", &[path]);
+        self.page.wait_until("!$('.progress') && $('.rail li:first-child [data-progress=done]')");
+        self.row("open the project", [began.elapsed().as_secs_f64(), f64::NAN, f64::NAN], "");
+    }
+
+    fn download(&self, job: &str, selector: &str, words: &str, file: &str) -> Vec<u8> {
+        let began = Instant::now();
+        self.page.click(selector, words);
+        let bytes = self.page.take_download(file);
+        let job = format!("{job}, {} MB", number(bytes.len() as f64 / 1e6));
+        self.row(&job, [began.elapsed().as_secs_f64(), f64::NAN, f64::NAN], "");
+        bytes
+    }
+
+    fn run(&self, line: &str, peer: Option<Peer>, target: Target) {
+        let words = self.fill_in(line);
         let browser = self.until_painted(
             "$('.panel form').requestSubmit()",
             "$('.panel .outcome:is([data-state=done], [data-state=failed])')",
@@ -134,7 +171,7 @@ impl Bench<'_> {
         let peer = peer.map_or(f64::NAN, |peer| self.time_peer(peer));
         let target = match target {
             Target::None => String::new(),
-            Target::Seconds(most) => format!("{most} s: {}", if browser <= most { "met" } else { "**missed**" }),
+            Target::Seconds(most) => within(browser, most),
             Target::TimesFaster(times) => {
                 format!("{times} × as fast: {}", verdict(peer / browser, peer / browser >= times))
             }
@@ -162,32 +199,31 @@ impl Bench<'_> {
     }
 
     fn explore(&self) {
-        let within = |selector: &str| format!("$({:?})", format!("{TABLE} {selector}"));
+        let part = |selector: &str| format!("$({:?})", format!("{TABLE} {selector}"));
         let search = format!(
             "const box = {}; box.value = 'ib'; box.dispatchEvent(new Event('input', {{ bubbles: true }}))",
-            within("input")
+            part("input")
         );
         let steps = [
-            ("sort by effect", format!("{}.click()", within("th:nth-child(7) button")), within("th[aria-sort]")),
+            ("sort by effect", format!("{}.click()", part("th:nth-child(7) button")), part("th[aria-sort]")),
             (
                 "scroll to the end",
-                format!("{}.scrollTop = 1e9", within(".scroller")),
-                within("tr:not([aria-rowindex='13'])[tabindex]:last-child"),
+                format!("{}.scrollTop = 1e9", part(".scroller")),
+                part("tr:not([aria-rowindex='13'])[tabindex]:last-child"),
             ),
-            ("search", search, format!("/^[\\d,]+ of/.test({}.textContent)", within(".tally"))),
-            ("open a hit", format!("{}.click()", within("tbody tr")), "$('.detail [data-state=done]')".into()),
+            ("search", search, format!("/^[\\d,]+ of/.test({}.textContent)", part(".tally"))),
+            ("open a hit", format!("{}.click()", part("tbody tr")), "$('.detail [data-state=done]')".into()),
         ];
         for (job, action, done) in steps {
             self.row(job, [self.until_painted(&action, &done), f64::NAN, f64::NAN], "");
         }
-        let began = Instant::now();
-        let megabytes = self.page.download_table("associations.csv").len() as f64 / 1e6;
-        self.row(
-            &format!("save {} MB of CSV", number(megabytes)),
-            [began.elapsed().as_secs_f64(), f64::NAN, f64::NAN],
-            "",
-        );
+        self.download("save as CSV", &format!("{TABLE} button"), "CSV", "associations.csv");
+        self.download("save for Excel", &format!("{TABLE} button"), "Excel", "associations.xlsx");
     }
+}
+
+fn within(seconds: f64, most: f64) -> String {
+    format!("{most} s: {}", if seconds <= most { "met" } else { "**missed**" })
 }
 
 fn verdict(reached: f64, met: bool) -> String {

@@ -90,6 +90,7 @@ pub(super) struct Values {
     bounds: Tally,
     infinite: Tally,
     silent: Tally,
+    silent_kept: Tally,
     pub has_changes: bool,
     /// The positions of the first and the last word that was read as 0 or 1, since this was last taken.
     pub words: Option<[usize; 2]>,
@@ -126,9 +127,13 @@ impl Values {
             Cell::Change if layout.role == Role::Features => {
                 let (text, before) = (cell::text(bytes), self.sites.len());
                 for change in variants::changes(&text) {
-                    if variants::is_silent_change(change) && !layout.keep_silent {
+                    let silent = variants::is_silent_change(change);
+                    if silent && !layout.keep_silent {
                         self.silent.add(line);
                     } else {
+                        if silent {
+                            self.silent_kept.add(line);
+                        }
                         self.sites.push((position, change.into()));
                     }
                 }
@@ -147,6 +152,7 @@ impl Values {
             self.bounds.note("Values such as >10 or <0.001, read as that bound"),
             self.infinite.note(super::limits::TOO_LARGE),
             self.silent.note("Silent variants, left out"),
+            self.silent_kept.note("Changes that look silent, counted as mutations"),
         ];
         notes.into_iter().flatten()
     }

@@ -132,6 +132,12 @@ impl Head {
         self.rows.len() > 2 && matches!(self.rows[0].cell(0), "#1.2" | "#1.3")
     }
 
+    /// In MOCA's own files every listed change is a call, and the silent-looking ones are mostly at splice sites.
+    pub(super) fn is_mocas(&self, header_row: usize) -> bool {
+        let header = &self.rows[header_row];
+        header.cells.len() == header.width() + 1 && self.lacks_corner(header_row)
+    }
+
     /// R and MOCA write no header cell above the row names.
     pub(super) fn lacks_corner(&self, header_row: usize) -> bool {
         let (header, body) = (&self.rows[header_row], &self.rows[header_row + 1..]);

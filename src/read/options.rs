@@ -16,7 +16,7 @@ pub struct Options {
     pub scale: Option<Scale>,
     pub kind: Option<Kind>,
     pub blanks: Option<Blanks>,
-    pub keep_silent: bool,
+    pub keep_silent: Option<bool>,
     pub shape: Option<Shape>,
     pub orientation: Option<Orientation>,
     pub name_column: Option<String>,

@@ -27,7 +27,7 @@ pub fn recognise(head: &Head, file_name: &str, options: &Options) -> Result<Reco
         },
         None => head.header_row(),
     };
-    let mut layout = Layout::blank(head.dialect, options.keep_silent);
+    let mut layout = Layout::blank(head.dialect, options.keep_silent.unwrap_or(head.is_mocas(header_row)));
     if let Some(role) = gene_role(head, file_name, options.role) {
         if let Some(column) = GENE.find(&head.rows[header_row].cells).filter(|_| role == Role::GeneList) {
             (layout.names, layout.header_line) = (column, head.rows[header_row].line);

@@ -31,7 +31,7 @@ pub fn Shell() -> impl IntoView {
         app.router.page.get();
         main.get().inspect(|main| main.set_scroll_top(0));
     });
-    let screen = move || match app.router.page.get() {
+    let screen = move |page| match page {
         Page::Data => view! { <DataScreen /> }.into_any(),
         Page::Report => view! { <ReportScreen /> }.into_any(),
         Page::Lesson(number) => view! { <Tutorial number /> }.into_any(),
@@ -46,7 +46,11 @@ pub fn Shell() -> impl IntoView {
         <div class="shell">
             <Rail />
             <main node_ref=main>
-                <div class="page"><Consent /> {screen}</div>
+                <div class="page">
+                    <Consent />
+                    // The key makes each page anew. Otherwise it would inherit the open folds of the last.
+                    <For each=move || [app.router.page.get()] key=|page| page.address() children=screen />
+                </div>
             </main>
             <Detail />
             <div role="alert">{move || app.notice.get().map(notice)}</div>

@@ -78,15 +78,12 @@ fn an_update_leaves_an_open_page_alone_and_comes_whole_with_the_next_load() {
     page.wait_for(".data[data-state=done]");
 
     // The new version has other names for the worker's files, and the old ones are gone.
-    for (name, bytes) in built_files() {
-        if name.starts_with("worker-") {
-            std::fs::rename(copy.path().join(&name), copy.path().join(name.replace("worker-", "worker-0"))).unwrap();
-        } else if name == "index.html" || name == "service-worker.js" {
-            let text = String::from_utf8(bytes)
-                .unwrap()
-                .replace("worker-", "worker-0")
-                .replace("name=\"worker-0", "name=\"worker-");
-            std::fs::write(copy.path().join(name), text.replace("VERSION = \"", "VERSION = \"new")).unwrap();
+    for old in built_files().map(|file| file.0).filter(|name| name.starts_with("worker-")) {
+        let new = old.replace("worker-", "worker-new");
+        std::fs::rename(copy.path().join(&old), copy.path().join(&new)).unwrap();
+        for path in ["index.html", "service-worker.js"].map(|name| copy.path().join(name)) {
+            let text = std::fs::read_to_string(&path).unwrap();
+            std::fs::write(path, text.replace(&old, &new).replace("VERSION = \"", "VERSION = \"new")).unwrap();
         }
     }
     page.go("associate");
@@ -97,11 +94,11 @@ fn an_update_leaves_an_open_page_alone_and_comes_whole_with_the_next_load() {
          await changed",
     );
     let headline = page.headline(".panel");
-    assert!(page.site.requests().iter().any(|request| request.contains("worker-0")));
+    assert!(page.site.requests().iter().any(|request| request.contains("worker-new")));
 
     page.site.go_down();
     page.reopen("");
-    assert!(page.script("return $('meta[name=worker-code]').content").as_str().unwrap().starts_with("worker-0"));
+    assert!(page.script("return $('meta[name=worker-code]').content").as_str().unwrap().starts_with("worker-new"));
     page.click("button", "Try the example");
     page.click("button", "Find markers");
     assert_eq!(page.headline(".panel"), headline);

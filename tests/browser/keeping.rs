@@ -66,7 +66,11 @@ fn a_project_of_format_1_opens() {
         "input[name=files]",
         &[Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/keep/format-1.markerlens")],
     );
-    assert!(reopened_headline(&page).contains("significant"));
+    page.element(".results p", "3 associations are significant");
+    page.click("summary", "Also in the project: retired");
+    assert_eq!(page.text("details .headline"), "A result of an analysis that no version has.");
+    page.click(".results a", "Associations");
+    page.wait_for(".table[aria-busy=false] tr[tabindex]");
 }
 
 #[test]

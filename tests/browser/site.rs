@@ -56,7 +56,8 @@ impl Site {
                 requests.lock().unwrap().push(format!("{} {}", request.method(), request.url()));
                 if down.load(Ordering::Relaxed) {
                     // A response that contradicts itself is a network error to a browser.
-                    let (mut writer, nonsense) = (request.into_writer(), b"HTTP/1.1 200 OK\r\nContent-Length: 1\r\nContent-Length: 2\r\n\r\n");
+                    let (mut writer, nonsense) =
+                        (request.into_writer(), b"HTTP/1.1 200 OK\r\nContent-Length: 1\r\nContent-Length: 2\r\n\r\n");
                     let _ = writer.write_all(nonsense).and_then(|()| writer.flush());
                     continue;
                 }

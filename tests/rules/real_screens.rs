@@ -27,8 +27,7 @@ fn hnsc_gives_mocas_best_rule_and_its_exact_p_values() {
     }
     let best_of_three = |files: &[&str], flags: &[(&str, &str)]| {
         let lab = Lab::new().shared("hnsc/phenotype.csv", &HIGH);
-        // MOCA counts silent changes as mutations.
-        let lab = files.iter().fold(lab, |lab, file| lab.shared(&format!("hnsc/{file}"), &[("keep-silent", "true")]));
+        let lab = files.iter().fold(lab, |lab, file| lab.shared(&format!("hnsc/{file}"), &[]));
         quick_rules(&lab, flags).find(&[("size", "3"), ("fitted_to", "responders")]).number("balanced_accuracy")
     };
     assert!(best_of_three(&["binarised.csv"], &[]) >= 0.957);

@@ -29,6 +29,7 @@ pub(super) fn card(mut work: Work) -> Card {
             (Some(layout.shape), Some(layout.decimal), Some(layout.separator()));
         (options.name_column, options.sample_column) = (name(layout.names), name(layout.names));
         (options.item_column, options.value_column) = (name(layout.items), name(layout.values));
+        options.keep_silent = Some(layout.keep_silent);
         options.header_line = Some(layout.header_line as usize);
         if layout.shape == Shape::Table {
             options.orientation = Some(if layout.transposed { Orientation::Columns } else { Orientation::Rows });
