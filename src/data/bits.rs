@@ -39,6 +39,19 @@ impl BitSet {
         set
     }
 
+    /// The places of the values that pass a test. Unlike [`Self::from_fn`], it tests them with SIMD.
+    #[inline]
+    pub fn of<T: Copy>(values: &[T], member: impl Fn(T) -> bool) -> Self {
+        let word = |chunk: &[T]| {
+            let mut bytes = [0u8; 64];
+            bytes.iter_mut().zip(chunk).for_each(|(byte, &value)| *byte = member(value).into());
+            // The product gathers the low bits of eight bytes in its top byte.
+            let packed = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+            bytes.as_chunks().0.iter().rev().fold(0, |word, eight| word << 8 | packed(eight))
+        };
+        Self { len: values.len(), words: values.chunks(64).map(word).collect() }
+    }
+
     /// How many things could be members; [`Self::count`] says how many are.
     pub fn universe(&self) -> usize {
         self.len

@@ -60,14 +60,12 @@ impl FeatureSet {
     }
 
     pub fn assayed(&self, index: usize) -> BitSet {
-        let values = self.feature(index);
-        BitSet::from_fn(self.samples, |sample| !values[sample].is_nan())
+        BitSet::of(self.feature(index), |value| !value.is_nan())
     }
 
     /// The samples whose value is known and not 0.
     pub fn carriers(&self, index: usize) -> BitSet {
-        let values = self.feature(index);
-        BitSet::from_fn(self.samples, |sample| values[sample].abs() > 0.0)
+        BitSet::of(self.feature(index), |value| value.abs() > 0.0)
     }
 
     /// The gene that a feature measures.

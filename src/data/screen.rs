@@ -50,8 +50,7 @@ impl Screen {
     }
 
     pub fn measured(&self, drug: usize) -> BitSet {
-        let response = self.response(drug);
-        BitSet::from_fn(response.len(), |sample| !response[sample].is_nan())
+        BitSet::of(self.response(drug), |value| !value.is_nan())
     }
 
     /// Says what is plotted, in which units, and which end is sensitive: "Erlotinib, AUC (lower is more sensitive)".

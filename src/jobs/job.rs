@@ -1,7 +1,7 @@
 //! One run of an analysis: its tasks, its progress and its hold on their results.
 
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -132,13 +132,13 @@ impl Job {
 
     async fn run_all(&self, stage: &str, tasks: Vec<Vec<u8>>) -> Result<Vec<Key>> {
         self.report(stage, 0.0);
-        let shares = Rc::new(RefCell::new(vec![0.0; tasks.len()]));
+        let (done, count) = (Rc::new(Cell::new(0.0)), tasks.len() as f64);
         let runs = tasks.into_iter().enumerate().map(|(index, task)| {
-            let (shares, listener, stage) = (shares.clone(), self.listener.clone(), stage.to_string());
+            let (done, own, listener, stage) =
+                (done.clone(), Rc::new(Cell::new(0.0)), self.listener.clone(), stage.to_string());
             let report = move |share: f64| {
-                shares.borrow_mut()[index] = share;
-                let fraction = shares.borrow().iter().sum::<f64>() / shares.borrow().len() as f64;
-                listener(Progress { stage: stage.clone(), fraction });
+                done.update(|done| done + share - own.replace(share));
+                listener(Progress { stage: stage.clone(), fraction: done.get() / count });
             };
             async move {
                 let key = self.run_bytes(task, Box::new(report.clone())).await?;

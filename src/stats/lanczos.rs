@@ -28,7 +28,7 @@ pub fn leading_eigenvectors(
     size: usize,
     subsets: &[Vec<usize>],
     wanted: usize,
-    apply: &dyn Fn(&DMatrix<f64>, &[usize]) -> DMatrix<f64>,
+    apply: impl Fn(&DMatrix<f64>, &[usize]) -> DMatrix<f64>,
 ) -> Vec<Eigen> {
     let mut problems: Vec<_> = subsets.iter().map(|subset| Problem::new(subset, wanted)).collect();
     loop {

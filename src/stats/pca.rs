@@ -66,7 +66,7 @@ impl Pca {
 
     fn scores_by_columns(&self, subsets: &[Vec<usize>], count: usize) -> Vec<Eigen> {
         let solved =
-            leading_eigenvectors(self.centred.ncols(), subsets, count, &|block, _| product(&self.products, block));
+            leading_eigenvectors(self.centred.ncols(), subsets, count, |block, _| product(&self.products, block));
         let project = |(subset, Eigen { values, vectors }): (&Vec<usize>, Eigen)| {
             let mut loadings = DMatrix::zeros(self.centred.ncols(), values.len());
             subset.iter().zip(vectors.row_iter()).for_each(|(&row, weights)| loadings.row_mut(row).copy_from(&weights));
@@ -90,7 +90,7 @@ impl Pca {
             product(&self.products, block) - product(&part, &weights)
         };
         let all_rows = |subset: &Vec<usize>| (0..rows).filter(|_| !subset.is_empty()).collect();
-        let mut solved = leading_eigenvectors(rows, &subsets.iter().map(all_rows).collect::<Vec<_>>(), count, &apply);
+        let mut solved = leading_eigenvectors(rows, &subsets.iter().map(all_rows).collect::<Vec<_>>(), count, apply);
         // Past a subset's rank there is only the rounding error of that subtraction.
         let noise = 1e-12 * self.products.trace();
         for Eigen { values, vectors } in &mut solved {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Model, Pair, Pairs, Scan, Tile, general_sensitivity, marker_link, scan};
+use super::{Model, Pair, Pairs, Scan, Tile, general_sensitivity, marker_link, scans};
 use crate::Result;
 use crate::analyses::Cohort;
 use crate::analyses::suggest::FeatureNames;
@@ -48,17 +48,11 @@ pub struct Reading {
 pub async fn associations(job: &Job, cohort: &Cohort, settings: &ScanSettings) -> Result<Associations> {
     let pairs = Pairs::of(job, cohort, settings).await?;
     let glds = Some(general_sensitivity(job, cohort, &settings.controls(cohort.drugs.len())).await?);
-    let model = |glds, tissue| Model { glds, tissue, covariates: None };
-    let uncorrected = scan(job, "Testing without correction", &pairs, model(None, None)).await?;
-    let corrected = scan(job, "Testing with correction", &pairs, model(glds.clone(), None)).await?;
-    let mut within_tissue = None;
-    if cohort.has_tissue {
-        let tissue = Some(cohort.annotations);
-        within_tissue = Some([
-            scan(job, "Testing within tissues", &pairs, model(None, tissue)).await?,
-            scan(job, "Testing within tissues, with correction", &pairs, model(glds, tissue)).await?,
-        ]);
-    }
+    let tissues = [None].into_iter().chain(cohort.has_tissue.then_some(Some(cohort.annotations)));
+    let models = tissues.flat_map(|tissue| [None, glds.clone()].map(|glds| Model { glds, tissue, covariates: None }));
+    let mut found = scans(job, &pairs, models.collect()).await?;
+    let within_tissue = found.split_off(2).try_into().ok();
+    let (uncorrected, corrected) = (found.remove(0), found.remove(0));
     let names = job.run(FeatureNames(cohort.blocks.clone())).await?;
     Ok(Associations { screen: cohort.screen, names, uncorrected, corrected, within_tissue, fdr: settings.fdr })
 }

@@ -12,6 +12,7 @@ mod robustness;
 mod rows;
 mod samples;
 mod scan;
+mod tile;
 
 pub use self::associate::Associate;
 use self::associate::DescribeAssociations;
@@ -27,8 +28,9 @@ pub use self::order::OrderAssociations;
 use self::overview::DrawOverview;
 use self::robustness::VaryCorrection;
 pub use self::rows::{AssociationRows, SaveAssociations, save_associations, verdict_badge};
-use self::scan::{ControlFdr, ScanTile};
-pub use self::scan::{Detail, Model, Pair, Pairs, Responses, Scan, Shard, Tile, scan};
+use self::scan::ControlFdr;
+pub use self::scan::{Detail, Model, Pair, Pairs, Responses, Scan, Shard, Tile, scans};
+use self::tile::ScanTile;
 use super::Entry;
 
 task_list!(

@@ -85,13 +85,12 @@ pub fn by_products(samples: &Samples, fits: &[Fit], features: &[&[f32]], mut fou
         spans.push(start..start + fit.width());
     }
     for (chunk, features) in features.chunks(FEATURES_AT_ONCE).enumerate() {
-        let mut centred = centre(samples, features);
+        let (mut centred, nonzero) = centre(samples, features);
         let products = transposed_product(&vectors, &centred);
         let by_groups = dense_explained_by_groups(samples, fits, &masks, &centred);
         centred.apply(|value| *value *= *value);
         let squares = transposed_product(&masks, &centred);
-        for (feature, values) in features.iter().enumerate() {
-            let nonzero = nonzero_rows(samples, values);
+        for (feature, nonzero) in nonzero.iter().enumerate() {
             for (index, (fit, span)) in fits.iter().zip(&spans).enumerate() {
                 let (own, basis) = column(&products, feature)[span.clone()].split_at(2);
                 let sums = Sums {
@@ -107,17 +106,19 @@ pub fn by_products(samples: &Samples, fits: &[Fit], features: &[&[f32]], mut fou
     }
 }
 
-/// Centring keeps the later subtraction of squares from losing digits.
-fn centre(samples: &Samples, features: &[&[f32]]) -> DMatrix<f64> {
+/// Centring keeps the later subtraction of squares from losing digits. Also gives the rows that were not 0.
+fn centre(samples: &Samples, features: &[&[f32]]) -> (DMatrix<f64>, Vec<BitSet>) {
+    let mut nonzero = Vec::with_capacity(features.len());
     let ones = vec![1.0; samples.order.len()];
     let mut centred = DMatrix::zeros(ones.len(), features.len());
     for (feature, values) in features.iter().enumerate() {
         let target = column_mut(&mut centred, feature);
         target.iter_mut().zip(&samples.order).for_each(|(target, &sample)| *target = values[sample].into());
+        nonzero.push(BitSet::of(target, |value| value != 0.0));
         let mean = dot(target, &ones) / ones.len() as f64;
         target.iter_mut().for_each(|value| *value -= mean);
     }
-    centred
+    (centred, nonzero)
 }
 
 fn dense_explained_by_groups(

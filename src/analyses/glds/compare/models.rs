@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
-use crate::analyses::markers::{Model, Pairs, Scan, scan};
+use crate::analyses::markers::{Model, Pairs, Scan, scans};
 use crate::charts::colours::{AMBER, Colour, GREEN, MUTED, PURPLE, RED, SKY};
 use crate::data::{Annotation, Annotations, Values, names};
 use crate::jobs::{Job, Stored, Task, Workspace};
@@ -72,13 +72,7 @@ impl Correction {
     }
 
     pub async fn scan_all(job: &Job, pairs: &Pairs, models: &[(Self, Model)]) -> Result<Vec<Scan>> {
-        let mut scans = Vec::new();
-        for (correction, model) in models {
-            scans.push(
-                scan(job, &format!("Testing, corrected for {}", correction.object()), pairs, model.clone()).await?,
-            );
-        }
-        Ok(scans)
+        scans(job, pairs, models.iter().map(|(_, model)| model.clone()).collect()).await
     }
 }
 

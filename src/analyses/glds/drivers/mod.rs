@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::components::{MOST_COMPONENTS, screen_components};
 use super::features::sets;
 use super::{need_drugs, only};
-use crate::analyses::markers::{Model, Pairs, Responses, Scan, scan};
+use crate::analyses::markers::{Model, Pairs, Responses, Scan, scans};
 use crate::analyses::{Analysis, Cohort, Findings, Place, Step, Study};
 use crate::charts::colours::{AMBER, GREEN, PURPLE, RED, SKY};
 use crate::charts::recipes;
@@ -73,7 +73,7 @@ impl Drivers {
         let (screen, drugs) = job.value(ComponentsAsScreen { components, most }).await?;
         let (blocks, test) = (cohort.blocks.clone(), self.scan.test());
         let pairs = Pairs { responses: Responses::Measured(screen), drugs, blocks, test };
-        scan(job, "Testing features against components", &pairs, Model::default()).await
+        Ok(scans(job, &pairs, vec![Model::default()]).await?.remove(0))
     }
 }
 

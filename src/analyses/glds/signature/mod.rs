@@ -61,6 +61,12 @@ pub struct Derived {
 
 impl Derivation {
     pub async fn derive(&self, job: &Job, cohort: &Cohort, scan: &ScanSettings) -> Result<Derived> {
+        let genes: usize = cohort.blocks_of(Assay::Expression).iter().map(|block| block.features).sum();
+        if genes <= self.top {
+            crate::fail!(
+                "Each component would choose all {genes} genes. Add more genes, or choose fewer for each (--signature-top)."
+            );
+        }
         let (glds, ranked) = futures::future::try_join(
             general_sensitivity(job, cohort, &scan.controls(cohort.drugs.len())),
             gather(job, cohort, cohort.blocks_of(Assay::Expression), Form::Ranks),
