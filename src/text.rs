@@ -49,3 +49,11 @@ pub fn list(names: &[impl AsRef<str>], most: usize) -> String {
 pub fn listed(what: &str, names: &[impl AsRef<str>]) -> Option<String> {
     (!names.is_empty()).then(|| format!("{what}: {} ({}).", count(names.len()), list(names, 5)))
 }
+
+/// A message without its mentions of command-line flags, "(--drug)", which mean nothing on the page.
+pub fn without_flags(message: impl std::fmt::Display) -> String {
+    let message = message.to_string();
+    let mut parts = message.split(" (--");
+    let first = parts.next().unwrap_or_default().to_string();
+    parts.fold(first, |text, part| text + part.split_once(')').map_or(part, |(_, rest)| rest))
+}

@@ -15,6 +15,8 @@ pub enum Data {
     /// Each file's flag on the command line, and its path in `../shared/data`.
     Real(&'static [(&'static str, &'static str)]),
     Simulated(Size),
+    /// A small screen, and expression as DepMap writes it: 1,700 samples in rows, 19,000 genes, and all their digits.
+    DepMap,
 }
 
 #[derive(Clone, Copy)]
@@ -67,12 +69,13 @@ const CCLE: Data = Data::Real(&[
 ]);
 
 /// With a seed that nothing was tuned on.
-fn simulated(samples: usize, drugs: usize, mutated_genes: usize, expressed_genes: usize) -> Data {
-    Data::Simulated(Size { samples, drugs, mutated_genes, expressed_genes, copy_number_genes: 0, seed: 2027 })
+pub fn size(samples: usize, drugs: usize, mutated_genes: usize, expressed_genes: usize) -> Size {
+    Size { samples, drugs, mutated_genes, expressed_genes, copy_number_genes: 0, seed: 2027 }
 }
 
 pub fn all() -> Vec<Case> {
     let case = |name, data, steps: &[Step]| Case { name, data, sensitive: "low", workers: 2, steps: steps.into() };
+    let simulated = |samples, drugs, mutated, expressed| Data::Simulated(size(samples, drugs, mutated, expressed));
     let run = |line| Step::Run(line, None, Target::None);
     let within = |line, seconds| Step::Run(line, None, Target::Seconds(seconds));
     let against = |line, peer, times| Step::Run(line, Some(peer), Target::TimesFaster(times));
@@ -87,6 +90,7 @@ pub fn all() -> Vec<Case> {
                 Step::Keep,
                 given_ridge,
                 run("complete"),
+                run("correlate"),
             ],
         ),
         Case { workers: 1, ..case("ctrp, one worker", CTRP, &[run("associate")]) },
@@ -100,11 +104,12 @@ pub fn all() -> Vec<Case> {
                 within("complete --method lasso-pca --completion-folds 0", 45.0),
             ],
         ),
+        case("cgp, first findings", CGP, &[Step::Glimpse("associate", 2.0)]),
         case(
             "cgp",
             CGP,
             &[
-                within("associate", 2.0),
+                run("associate"),
                 within("signature", 5.0),
                 against("gsea --gsea-components 1", Peer::GseaPy, 20.0),
                 run("gsea"),
@@ -123,7 +128,6 @@ pub fn all() -> Vec<Case> {
                 CCLE,
                 &[
                     within("pairwise", 1.0),
-                    Step::Glimpse("combine --drug Erlotinib", 0.5),
                     within("combine --drug PLX4720", 10.0),
                     run("optimise-mutations --drug PLX4720"),
                     run("blind-test --drug PLX4720"),
@@ -138,7 +142,8 @@ pub fn all() -> Vec<Case> {
             simulated(60, 12, 30, 200),
             &[run("complete"), run("associate"), run("combine --drug Velorinib")],
         ),
-        case("gdsc size", simulated(1_000, 300, 700, 17_000), &[within("associate", 15.0), Step::Explore]),
+        // Its 15 s include loading.
+        case("gdsc size", simulated(1_000, 300, 700, 17_000), &[within("associate", 13.0), Step::Explore]),
         case("prism size", simulated(900, 4_500, 700, 0), &[within("associate", 60.0)]),
         case(
             "100,000 features",
@@ -150,6 +155,6 @@ pub fn all() -> Vec<Case> {
         ),
         case("10,000 samples", simulated(10_000, 100, 700, 2_000), &[run("associate")]),
         case("500,000 features", simulated(416, 24, 700, 500_000), &[run("associate")]),
-        case("depmap size", simulated(1_700, 12, 7, 48_000), &[]),
+        case("depmap size", Data::DepMap, &[]),
     ]
 }

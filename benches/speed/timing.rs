@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
+use markerlens::stats::random::generator;
 use markerlens::text::{count, number};
+use rand::RngExt;
 
-use crate::cases::{Case, Data, Peer, Step, Target};
+use crate::cases::{Case, Data, Peer, Step, Target, size};
 use crate::memory::MemoryWatch;
 use crate::page::{Page, simulate};
 
@@ -36,6 +38,10 @@ pub fn time(case: &Case) {
         Data::Real(files) => {
             files.iter().map(|&(flag, path)| (flag, Path::new(SHARED).join("data").join(path))).collect()
         }
+        Data::DepMap => {
+            let response = simulate(size(1_700, 12, 7, 0), folder.path()).remove(0);
+            vec![("response", response), ("features", write_depmap_matrix(folder.path()))]
+        }
         Data::Simulated(size) => {
             simulate(size, folder.path()).into_iter().map(|path| (flag_for(&path), path)).collect()
         }
@@ -59,6 +65,17 @@ pub fn time(case: &Case) {
             Step::Glimpse(line, most) => bench.glimpse(line, most),
         }
     }
+}
+
+fn write_depmap_matrix(folder: &Path) -> PathBuf {
+    let (path, mut random) = (folder.join("expression.csv"), generator(2027, "expression", 0));
+    let mut text: String = (1..=19_000).map(|gene| format!(",G{gene} ({gene})")).collect();
+    for sample in 1..=1_700 {
+        text += &format!("\nSIM-{sample:03}");
+        (0..19_000).for_each(|_| text += &format!(",{:.13}", 9.0 * random.random::<f64>()));
+    }
+    std::fs::write(&path, text).unwrap();
+    path
 }
 
 fn flag_for(simulated: &Path) -> &'static str {
@@ -118,7 +135,11 @@ impl Bench<'_> {
         let megabytes = paths.iter().map(|path| path.metadata().unwrap().len()).sum::<u64>() as f64 / 1e6;
         let rate = format!("100 MB/s: {}", verdict(megabytes / browser, megabytes / browser >= 100.0));
         let job = format!("load {} MB", number(megabytes));
-        self.row(&job, [browser, began.elapsed().as_secs_f64(), f64::NAN], if megabytes > 100.0 { &rate } else { "" });
+        self.row(
+            &job,
+            [browser, began.elapsed().as_secs_f64(), f64::NAN],
+            if matches!(self.case.data, Data::DepMap) { &rate } else { "" },
+        );
     }
 
     /// Opens the command's tab, and leaves only these flags set.
@@ -133,7 +154,7 @@ impl Bench<'_> {
     fn glimpse(&self, line: &str, most: f64) {
         self.fill_in(line);
         let seconds = self.until_painted("$('.panel form').requestSubmit()", "$('.panel .headline')");
-        self.row(&format!("`{line}`, first rules"), [seconds, f64::NAN, f64::NAN], &within(seconds, most));
+        self.row(&format!("`{line}`, first findings"), [seconds, f64::NAN, f64::NAN], &within(seconds, most));
         let seconds = self.until_painted("$('.progress button').click()", "!$('.progress')");
         self.row("cancel", [seconds, f64::NAN, f64::NAN], &within(seconds, 0.2));
     }

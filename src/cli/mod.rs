@@ -67,7 +67,7 @@ fn analyse(session: &Session, entry: Entry, arguments: &ArgMatches) -> Result<()
     }
     let started = std::time::Instant::now();
     let findings = session.run(entry.command, &study, &settings)?;
-    eprintln!("Computed in {:.2} s.", started.elapsed().as_secs_f64());
+    eprintln!("Computed in {:.3} s.", started.elapsed().as_secs_f64());
     output::print(&findings);
     project::folder(session, arguments).add(entry.command, &findings)?;
     let results = vec![Outcome::new(entry.command, settings.clone(), findings)];

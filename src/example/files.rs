@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use super::simulation::{EFFLUX_GENES, GROWTH_GENES, Simulation, TISSUES, drug, gene, normal};
-use super::{Size, names};
+use super::{RESPONSE_FILE, Size, names};
 use crate::order::Order;
 
 pub struct ExampleFile {
@@ -19,7 +19,7 @@ pub fn files(size: Size) -> Vec<ExampleFile> {
         (genes > 0).then(|| matrix("gene", (0..size.samples).map(names::line), rows))
     };
     let files = [
-        ("simulated_ln_ic50.csv", Some(response(&simulation))),
+        (RESPONSE_FILE, Some(response(&simulation))),
         ("simulated_mutations.csv", Some(mutations(&simulation))),
         ("simulated_expression.csv", by_gene(size.expressed_genes, Simulation::expression)),
         ("simulated_copy_number.csv", by_gene(size.copy_number_genes, Simulation::copy_number)),

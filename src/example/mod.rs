@@ -7,6 +7,8 @@ mod simulation;
 pub use files::{ExampleFile, files};
 pub use simulation::Size;
 
+pub const RESPONSE_FILE: &str = "simulated_ln_ic50.csv";
+
 /// A gene whose mutation is tied to a drug on purpose.
 pub struct Planted {
     pub gene: &'static str,

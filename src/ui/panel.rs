@@ -12,7 +12,7 @@ use crate::Result;
 use crate::analyses::load::Inputs;
 use crate::analyses::{Entry, Findings, project};
 use crate::settings::Settings;
-use crate::text::number;
+use crate::text::without_flags;
 
 #[derive(Clone, Copy)]
 pub struct Panel {
@@ -96,7 +96,7 @@ pub fn PanelView(panel: Panel) -> impl IntoView {
     };
     let refusal = move || {
         lacking.get().map(|error| {
-            view! { <p class="message">{error.to_string()} " " <a href=Page::Data.address()>"Go to Data"</a></p> }
+            view! { <p class="message">{without_flags(error)} " " <a href=Page::Data.address()>"Go to Data"</a></p> }
         })
     };
     let set = Callback::new(move |(flag, text): (&'static str, String)| {
@@ -147,7 +147,7 @@ pub fn Outcome(panel: Panel, stale: Memo<bool>) -> impl IntoView {
             <p class="took" hidden=move || state() != "done">
                 {move || match activity.seconds.get() {
                     0.0 => "Reopened as it was saved.".into(),
-                    seconds => format!("Computed on this device in {} s.", number(seconds)),
+                    seconds => format!("Computed on this device in {:.2} s.", seconds.max(0.01)),
                 }}
             </p>
         </div>

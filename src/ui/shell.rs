@@ -104,6 +104,7 @@ fn Rail() -> impl IntoView {
                 <RailStep title="Report" note="Save and share".to_string() pages=vec![Page::Report] progress=saved />
             </ol>
             <Search />
+            <p class="badge caution" hidden=move || !app.has_example()>"Simulated data"</p>
             <footer>
                 <a href=Page::Lesson(1).address()>"Tutorial"</a>
                 <button class="quiet" on:click=move |_| app.theme.toggle()>

@@ -11,10 +11,10 @@ use super::runner::{Runner, SharedEngine, Status};
 use super::theme::Theme;
 use crate::analyses::load::{Inputs, Loaded, MATCH_COMMAND, load};
 use crate::analyses::{Place, Study, catalogue};
-use crate::jobs::{Engine, Held};
+use crate::jobs::{Engine, FileRef, Held};
 use crate::settings::{Link, Settings};
 use crate::web::Workers;
-use crate::{Error, Result};
+use crate::{Error, Result, example};
 
 #[derive(Clone, Copy)]
 pub struct App {
@@ -27,6 +27,7 @@ pub struct App {
     pub files_held: StoredValue<Vec<Held>, LocalStorage>,
     /// Brings files in: unpacks archives, or makes the example.
     pub adding: Runner<()>,
+    pub arriving: StoredValue<Vec<Arrival>, LocalStorage>,
     /// What the inputs were read as, beside those inputs.
     pub loading: Runner<(Inputs, Loaded)>,
     /// An error while the files are being read, too, so that nothing runs on data that is no longer there.
@@ -43,6 +44,9 @@ pub struct App {
     /// A message that belongs to no screen.
     pub notice: RwSignal<Option<String>>,
 }
+
+/// A file on its way in, and whether it is for the second cohort.
+type Arrival = ((FileRef, Held), bool);
 
 pub fn use_app() -> App {
     expect_context()
@@ -76,6 +80,7 @@ impl App {
             inputs,
             files_held: StoredValue::new_local(Vec::new()),
             adding: Runner::new(engine),
+            arriving: StoredValue::new_local(Vec::new()),
             loading,
             study,
             settings: RwSignal::default(),
@@ -94,6 +99,10 @@ impl App {
 
     pub fn has_files(self) -> bool {
         !self.inputs.read().files.is_empty()
+    }
+
+    pub fn has_example(self) -> bool {
+        self.inputs.read().files.iter().any(|input| input.file.name == example::RESPONSE_FILE)
     }
 
     /// Changes the inputs and reads them again. New files must still be held by the caller.
@@ -117,6 +126,7 @@ impl App {
         self.edit_inputs(|inputs| *inputs = Inputs::default());
         self.settings.set(Settings::default());
         self.panels.read_value().iter().for_each(|panel| panel.runner.clear());
+        self.arriving.write_value().clear();
         self.leftovers.clear();
         self.writing.clear();
         self.router.forget_details();

@@ -1,7 +1,7 @@
 //! A Web Worker: runs one task at a time, and caches what it has decoded.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
 use js_sys::{Date, Uint8Array};
@@ -14,6 +14,8 @@ use crate::{Error, Result};
 
 /// Past this many bytes of decoded values, those unused for longest are dropped, to be read again if need be.
 const CACHE_BYTES: usize = 160 << 20;
+/// A value this large is cached only once it has been read twice, as many are never wanted again.
+const LARGE_BYTES: usize = 1 << 20;
 const SLICE_BYTES: u64 = 4 << 20;
 const MILLISECONDS_BETWEEN_REPORTS: f64 = 60.0;
 
@@ -42,6 +44,7 @@ struct WorkerShelf {
     payloads: RefCell<HashMap<Key, Payload>>,
     cache: RefCell<HashMap<Key, Cached>>,
     cached_bytes: Cell<usize>,
+    read_before: RefCell<HashSet<Key>>,
     uses: Cell<u64>,
     last_report: Cell<f64>,
 }
@@ -59,6 +62,7 @@ impl WorkerShelf {
                 self.payloads.borrow_mut().insert(key, payload);
             } else {
                 self.payloads.borrow_mut().remove(&key);
+                self.read_before.borrow_mut().remove(&key);
                 self.evict(key);
             }
         }
@@ -112,14 +116,18 @@ impl Shelf for WorkerShelf {
             Payload::Large(blob) => read(&blob)?.to_vec(),
         };
         let value = (codec.decode)(&bytes)?;
-        self.remember(key, value.clone(), bytes.len());
+        if bytes.len() < LARGE_BYTES || !self.read_before.borrow_mut().insert(key) {
+            self.remember(key, value.clone(), bytes.len());
+        }
         Ok(value)
     }
 
     fn put(&self, key: Key, value: Shared, codec: Codec) {
         let bytes = (codec.encode)(&value);
         self.publish(key, &bytes);
-        self.remember(key, value, bytes.len());
+        if bytes.len() < LARGE_BYTES {
+            self.remember(key, value, bytes.len());
+        }
     }
 
     fn open(&self, key: Key) -> Result<Box<dyn ReadSeek>> {

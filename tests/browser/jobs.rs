@@ -60,7 +60,7 @@ fn results_are_marked_when_settings_or_files_change() {
 
     page.set("fdr", "many");
     page.click("button", "Run again");
-    assert!(page.text(".panel .error").contains("\"many\" is not a number"));
+    assert_eq!(page.text(".panel .error"), "False discovery rate: \"many\" is not a number");
 }
 
 #[test]

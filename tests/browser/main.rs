@@ -1,6 +1,7 @@
 //! The release build in `dist/`, used in a real browser. `./dev test` builds it first.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod adding;
 mod analyses;
 mod driver;
 mod engine;
@@ -11,6 +12,7 @@ mod keeping;
 mod looks;
 mod page;
 mod privacy;
+mod rules;
 mod site;
 #[path = "../support/mod.rs"]
 mod support;

@@ -75,18 +75,3 @@ fn the_search_box_leads_to_a_drug_a_gene_and_a_sample() {
         page.element(".detail td", lists);
     }
 }
-
-#[test]
-fn a_pasted_table_and_a_dropped_file_are_read() {
-    let page = Page::open();
-    page.script(
-        r"const rows = (separator, value) => Array.from({ length: 20 }, (_, row) => ['S' + row, value(row, 2), value(row, 3)].join(separator));
-          const clipboardData = new DataTransfer(), dataTransfer = new DataTransfer();
-          clipboardData.setData('text/plain', ['sample\tDrugA\tDrugB', ...rows('\t', (row, k) => Math.sin(row * k).toFixed(3))].join('\n'));
-          document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
-          dataTransfer.items.add(new File([['sample,BRAF,KRAS', ...rows(',', (row, k) => +(row % k === 0))].join('\n')], 'mutations.csv'));
-          document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));",
-    );
-    page.wait_until("$$('.description').length === 2");
-    assert!(page.texts(".description").iter().all(|description| description.contains("20 samples")));
-}

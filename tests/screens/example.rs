@@ -58,3 +58,24 @@ fn every_tab_runs_on_its_defaults_or_says_what_it_lacks() {
         assert!(said.ends_with('.') && !said.contains("NaN") && !said.contains("internal error"), "{command}: {said}");
     }
 }
+
+#[test]
+fn what_the_lessons_claim_is_so() {
+    let lab = example();
+    let accuracy = lab.csv(&lab.run("complete", &[]), "completion_accuracy.csv");
+    assert!(accuracy.find(&[("hidden", "cells")]).number("pooled_correlation_drug_mean") > 0.7);
+
+    let table = lab.csv(&lab.run("associate", &[]), "associations.csv");
+    let of_gene =
+        |gene| table.records().filter(move |row| row.text("feature") == gene && row.text("assay") == "mutation");
+    assert!(of_gene(CONFOUNDED.gene).filter(|row| row.text("verdict") == "confounded").count() > 85);
+    assert!(of_gene(REVEALED.gene).filter(|row| row.text("direction") == "more resistant").count() > 50);
+    assert!(
+        of_gene(REVEALED.gene).find(|row| row.text("drug") == REVEALED.drug).unwrap().number("p_uncorrected") > 0.3
+    );
+
+    let rules = lab.csv(&lab.run("combine", &[("drug", TRUE_MARKER.drug), ("rule-permutations", "0")]), "rules.csv");
+    let [small, large] = ["1", "5"].map(|size| rules.find(&[("size", size), ("fitted_to", "responders")]));
+    assert!(large.number("balanced_accuracy") > small.number("balanced_accuracy") + 0.05);
+    assert!(large.number("balanced_accuracy") > large.number("cv_balanced_accuracy") + 0.05);
+}

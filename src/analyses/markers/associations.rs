@@ -46,15 +46,7 @@ pub struct Reading {
 }
 
 pub async fn associations(job: &Job, cohort: &Cohort, settings: &ScanSettings) -> Result<Associations> {
-    let pairs = Pairs::of(job, cohort, settings).await?;
-    let glds = Some(general_sensitivity(job, cohort, &settings.controls(cohort.drugs.len())).await?);
-    let tissues = [None].into_iter().chain(cohort.has_tissue.then_some(Some(cohort.annotations)));
-    let models = tissues.flat_map(|tissue| [None, glds.clone()].map(|glds| Model { glds, tissue, covariates: None }));
-    let mut found = scans(job, &pairs, models.collect()).await?;
-    let within_tissue = found.split_off(2).try_into().ok();
-    let (uncorrected, corrected) = (found.remove(0), found.remove(0));
-    let names = job.run(FeatureNames(cohort.blocks.clone())).await?;
-    Ok(Associations { screen: cohort.screen, names, uncorrected, corrected, within_tissue, fdr: settings.fdr })
+    Associations::across_tissues(job, cohort, settings).await?.checked_within_tissues(job, cohort).await
 }
 
 impl Glance {
@@ -73,6 +65,26 @@ impl Glance {
 }
 
 impl Associations {
+    pub async fn across_tissues(job: &Job, cohort: &Cohort, settings: &ScanSettings) -> Result<Self> {
+        let pairs = Pairs::of(job, cohort, settings).await?;
+        let glds = Some(general_sensitivity(job, cohort, &settings.controls(cohort.drugs.len())).await?);
+        let mut found =
+            scans(job, "Testing associations", &pairs, vec![Model::default(), Model { glds, ..Model::default() }])
+                .await?;
+        let (uncorrected, corrected) = (found.remove(0), found.remove(0));
+        let names = job.run(FeatureNames(cohort.blocks.clone())).await?;
+        Ok(Self { screen: cohort.screen, names, uncorrected, corrected, within_tissue: None, fdr: settings.fdr })
+    }
+
+    pub async fn checked_within_tissues(mut self, job: &Job, cohort: &Cohort) -> Result<Self> {
+        if cohort.has_tissue {
+            let within = |scan: &Scan| Model { tissue: Some(cohort.annotations), ..scan.model.clone() };
+            let models = vec![within(&self.uncorrected), within(&self.corrected)];
+            self.within_tissue = scans(job, "Testing within tissues", self.pairs(), models).await?.try_into().ok();
+        }
+        Ok(self)
+    }
+
     pub fn pairs(&self) -> &Pairs {
         &self.uncorrected.pairs
     }

@@ -14,7 +14,7 @@ use crate::jobs::{Job, Stored, Task, Workspace, batches};
 
 /// The drugs of each shard, for the correction and for scans alike.
 pub fn drug_batches(drugs: usize) -> impl Iterator<Item = Range<usize>> + Clone {
-    batches(drugs, 40)
+    batches(drugs, 24)
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

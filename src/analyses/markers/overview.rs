@@ -23,8 +23,6 @@ pub struct Overview {
     pub uncorrected_hits: usize,
     /// In the order of [`Verdict::ALL`].
     pub verdicts: [usize; 5],
-    /// Corrected hits that hold within tissues too.
-    pub holding: usize,
     pub strongest: Option<Pair>,
     pub volcano: Picture,
     pub before_and_after: Picture,
@@ -52,13 +50,13 @@ impl Task for DrawOverview {
     fn run(self, workspace: &Workspace) -> Result<Overview> {
         let Self { associations, assay } = self;
         let of_assay = |tile: &super::Tile| associations.assay(tile.block) == assay;
-        let (mut tests, mut uncorrected_hits, mut verdicts, mut holding) = (0, 0, [0; 5], 0);
+        let (mut tests, mut uncorrected_hits, mut verdicts) = (0, 0, [0; 5]);
         let (mut effects, mut most_before, mut most_after) = ((0f64, 0f64), 0, 0);
         associations.glance(workspace, of_assay, |glance| {
             tests += 1;
             uncorrected_hits += usize::from(glance.uncorrected.significant);
             glance.verdict.into_iter().for_each(|verdict| verdicts[verdict as usize] += 1);
-            holding += usize::from(glance.corrected.significant && glance.holds_within_tissues());
+
             effects = (effects.0.min(glance.corrected.effect.into()), effects.1.max(glance.corrected.effect.into()));
             (most_before, most_after) =
                 (most_before.max(glance.uncorrected.evidence), most_after.max(glance.corrected.evidence));
@@ -82,7 +80,6 @@ impl Task for DrawOverview {
             tests,
             uncorrected_hits,
             verdicts,
-            holding,
             strongest: volcano.first().filter(|glance| glance.corrected.significant).map(|glance| glance.pair),
             volcano: painter.volcano(&volcano),
             before_and_after: painter.before_and_after(&change),

@@ -151,10 +151,10 @@ impl Responses {
 }
 
 /// A scan for each model. They go tile by tile together, so that each block is read once and the workers stay busy.
-pub async fn scans(job: &Job, pairs: &Pairs, models: Vec<Model>) -> Result<Vec<Scan>> {
+pub async fn scans(job: &Job, stage: &str, pairs: &Pairs, models: Vec<Model>) -> Result<Vec<Scan>> {
     let tiles = pairs.tiles();
     let tasks = tiles.iter().flat_map(|tile| models.iter().map(|model| ScanTile::new(pairs, model, tile)));
-    let all = job.shards("Testing associations", tasks).await?;
+    let all = job.shards(stage, tasks).await?;
     let shards_of = |model: usize| all.iter().skip(model).step_by(models.len()).copied().collect::<Vec<_>>();
     let mut families = BTreeMap::<(usize, Assay), Vec<Stored<Shard>>>::new();
     for model in 0..models.len() {

@@ -5,7 +5,8 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::{Blob, File, HtmlElement, HtmlInputElement};
 
-use crate::analyses::load::unpack;
+use crate::Error;
+use crate::analyses::load::{InputFile, unpack};
 use crate::analyses::project::is_project;
 use crate::ui::keeping::open_project;
 use crate::ui::route::Page;
@@ -25,31 +26,30 @@ pub fn add_files(app: App, files: Vec<(String, Blob)>, second: bool) {
         }
         return open_project(app, name, project);
     }
-    let workers = app.workers.get_value();
-    let (files, held): (Vec<_>, _) = files.into_iter().map(|(name, blob)| workers.add_file(&name, blob)).unzip();
     if files.is_empty() {
         return;
     }
+    // Files that an earlier drop is still bringing in join these, as the new job takes its place.
+    let mut arriving = if untrack(|| app.adding.activity.is_running()) { app.arriving.get_value() } else { Vec::new() };
+    arriving.extend(files.into_iter().map(|(name, blob)| (app.workers.get_value().add_file(&name, blob), second)));
+    app.arriving.set_value(arriving.clone());
     app.router.go(Page::Data);
-    app.adding.start_with(
-        held,
-        |job, _| job,
-        async move |job| {
-            let mut added = Vec::new();
-            for file in files {
-                added.extend(unpack(job, file, second).await?);
+    app.adding.start(async move |job| {
+        let (mut added, mut refusals) = (Vec::new(), Vec::new());
+        for ((file, _held), second) in &arriving {
+            match unpack(job, file.clone(), *second).await {
+                Ok(inputs) => added.extend(inputs),
+                Err(error) => refusals.push(error.to_string()),
             }
-            app.edit_inputs(|inputs| {
-                inputs.files.retain(|old| {
-                    !added.iter().any(|new| {
-                        (&new.file.name, new.file.size, new.second) == (&old.file.name, old.file.size, old.second)
-                    })
-                });
-                inputs.files.extend(added);
-            });
-            Ok(())
-        },
-    );
+        }
+        let identity = |input: &InputFile| (input.file.name.clone(), input.file.size, input.second);
+        app.edit_inputs(|inputs| {
+            inputs.files.retain(|old| added.iter().all(|new| identity(new) != identity(old)));
+            inputs.files.extend(added);
+        });
+        app.arriving.write_value().retain(|((file, _), _)| arriving.iter().all(|((done, _), _)| done != file));
+        if refusals.is_empty() { Ok(()) } else { Err(Error::new(refusals.join("\n"))) }
+    });
 }
 
 fn add_dropped(app: App, event: &DragEvent, second: bool) {

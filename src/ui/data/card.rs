@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use crate::analyses::load::{Card, CardSummary};
 use crate::jobs::FileRef;
 use crate::settings::Settings;
-use crate::text::number;
+use crate::text::{number, without_flags};
 use crate::ui::state::use_app;
 use crate::ui::widgets::{Form, download_file};
 
@@ -56,7 +56,7 @@ fn summary(summary: CardSummary) -> impl IntoView {
     let row = |cells: Vec<String>| view! { <tr>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> };
     view! {
         <p class="description">{description}</p>
-        {problem.map(|problem| view! { <p class="message warning" role="status">{problem.to_string()}</p> })}
+        {problem.map(|problem| view! { <p class="message warning" role="status">{without_flags(problem)}</p> })}
         <div class="preview" hidden=no_preview>
             <table aria-label="The start of the file">
                 <tbody>{preview.into_iter().map(row).collect_view()}</tbody>

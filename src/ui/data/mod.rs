@@ -96,7 +96,7 @@ fn NextSteps() -> impl IntoView {
         let read = app.loading.result.get().filter(|_| settled.get())?;
         let unused = read.1.cards.iter().filter(|card| card.summary.problem.is_some()).count();
         Some(match app.study.get() {
-            Err(error) => view! { <p class="message warning" role="status">{error.to_string()}</p> }.into_any(),
+            Err(error) => view! { <p class="message warning" role="status">{crate::text::without_flags(error)}</p> }.into_any(),
             Ok(_) => view! {
                 <div class="next">
                     <p class="headline">{read.1.matching.as_ref().map(|matching| matching.headline.clone())}</p>

@@ -10,7 +10,6 @@ use super::panel::PanelView;
 use super::route::Page;
 use super::state::use_app;
 use super::widgets::StatusView;
-use crate::example::RULE_DRUG;
 
 /// `number` counts from 1.
 #[component]
@@ -20,11 +19,9 @@ pub fn Tutorial(number: usize) -> impl IntoView {
         let current = (index + 1 == number).then_some("page");
         view! { <a href=Page::Lesson(index + 1).address() aria-current=current data-progress="">{format!("{}. {}", index + 1, other.tab)}</a> }
     };
-    let on_example = Memo::new(move |_| {
-        app.study.read().as_ref().is_ok_and(|study| study.main.drugs.iter().any(|drug| drug == RULE_DRUG))
-    });
+    let data = Memo::new(move |_| (app.has_example(), app.has_files()));
     let settled = move || !app.adding.activity.is_running() && !app.loading.activity.is_running();
-    let practice = move || match (on_example.get(), app.has_files()) {
+    let practice = move || match data.get() {
         (true, _) => app.panel(lesson.command).map(|panel| view! { <PanelView panel /> }).into_any(),
         (false, true) => view! {
             <p class="message" hidden=move || !settled()>

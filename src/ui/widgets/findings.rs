@@ -7,6 +7,7 @@ use super::table::TableWidget;
 use crate::analyses::{Findings, Part};
 use crate::jobs::FileRef;
 use crate::settings::Link;
+use crate::text::without_flags;
 use crate::ui::state::{App, use_app};
 use crate::web::files::download;
 
@@ -28,8 +29,8 @@ pub fn FindingsView(findings: Findings) -> impl IntoView {
 fn part(app: App, part: Part) -> AnyView {
     match part {
         Part::Heading(text) => view! { <h2>{text}</h2> }.into_any(),
-        Part::Text(text) => view! { <p class="text">{text}</p> }.into_any(),
-        Part::Warning(text) => view! { <p class="message warning">{text}</p> }.into_any(),
+        Part::Text(text) => view! { <p class="text">{without_flags(text)}</p> }.into_any(),
+        Part::Warning(text) => view! { <p class="message warning">{without_flags(text)}</p> }.into_any(),
         Part::Facts(facts) => {
             let fact = |(label, value): (String, String)| view! { <div class:long={value.len() > 16}><dt>{label}</dt><dd>{value.clone()}</dd></div> };
             view! { <dl class="facts">{facts.into_iter().map(fact).collect_view()}</dl> }.into_any()

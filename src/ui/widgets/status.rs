@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::text::without_flags;
 use crate::ui::runner::{Activity, Status};
 
 #[component]
@@ -27,7 +28,7 @@ pub fn StatusView(activity: Activity) -> impl IntoView {
     view! {
         {move || running.get().then(bar)}
         {move || cancelled.get().then(|| view! { <p class="message" role="status">"Cancelled."</p> })}
-        {move || error.get().map(|error| view! { <p class="message error" role="alert">{error.to_string()}</p> })}
+        {move || error.get().map(|error| view! { <p class="message error" role="alert">{without_flags(error)}</p> })}
     }
 }
 

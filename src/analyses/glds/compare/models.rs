@@ -72,7 +72,7 @@ impl Correction {
     }
 
     pub async fn scan_all(job: &Job, pairs: &Pairs, models: &[(Self, Model)]) -> Result<Vec<Scan>> {
-        scans(job, pairs, models.iter().map(|(_, model)| model.clone()).collect()).await
+        scans(job, "Testing under each model", pairs, models.iter().map(|(_, model)| model.clone()).collect()).await
     }
 }
 

@@ -73,7 +73,7 @@ impl Drivers {
         let (screen, drugs) = job.value(ComponentsAsScreen { components, most }).await?;
         let (blocks, test) = (cohort.blocks.clone(), self.scan.test());
         let pairs = Pairs { responses: Responses::Measured(screen), drugs, blocks, test };
-        Ok(scans(job, &pairs, vec![Model::default()]).await?.remove(0))
+        Ok(scans(job, "Testing features against components", &pairs, vec![Model::default()]).await?.remove(0))
     }
 }
 
