@@ -93,6 +93,10 @@ need_chromium() {
 need_browsers() {
   need_chromium
   has firefox || need_program firefox-esr firefox-esr
+  if [[ $OSTYPE == linux* ]]; then
+    need_program WebKitWebDriver webkit2gtk-driver
+    need_program Xvfb xvfb
+  fi
   PATH=$CACHE/geckodriver/bin:$PATH
   has geckodriver || cargo install --locked --root "$CACHE/geckodriver" "geckodriver@$GECKODRIVER"
   export AXE_SCRIPT=$CACHE/axe-$AXE/node_modules/axe-core/axe.min.js

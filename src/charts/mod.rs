@@ -148,6 +148,10 @@ impl Picture {
 
     /// The SVG on a dark ground. Hues keep their meaning.
     pub fn dark_svg(&self) -> String {
+        // A heatmap's cells are an image, which would no longer match its key.
+        if self.svg.contains("<image ") {
+            return self.svg.clone();
+        }
         let attribute = |(red, green, blue): Colour| format!("=\"#{red:02X}{green:02X}{blue:02X}\"");
         colours::DARK
             .iter()

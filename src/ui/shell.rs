@@ -67,7 +67,9 @@ fn progress_of(app: App, panels: &[Panel]) -> &'static str {
     let any = |holds: &dyn Fn(&Panel) -> bool| panels.iter().any(holds);
     if any(&|panel| panel.runner.activity.is_running()) {
         "running"
-    } else if any(&|panel| panel.runner.result.read().is_some() && !panel.is_stale(app, &app.settings.read())) {
+    } else if any(&|panel| {
+        panel.runner.result.get().is_some_and(|shown| shown.complete) && !panel.is_stale(app, &app.settings.read())
+    }) {
         "done"
     } else if any(&|panel| panel.runner.result.read().is_some()) {
         "out of date"

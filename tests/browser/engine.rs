@@ -1,8 +1,9 @@
 //! The browsers that the tests can drive, and how to start each with no window and no traffic of its own.
 #![allow(dead_code, reason = "the benchmark uses only Chromium")]
 
+use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 
@@ -10,14 +11,21 @@ use serde_json::{Value, json};
 pub enum Engine {
     Chromium,
     Firefox,
+    /// The nearest thing to Safari. It has no headless mode, and needs a display with this number.
+    WebKit(u32),
 }
 
 impl Engine {
     pub fn driver(self) -> Command {
-        Command::new(match self {
-            Self::Chromium => "chromedriver",
-            Self::Firefox => "geckodriver",
-        })
+        match self {
+            Self::Chromium => Command::new("chromedriver"),
+            Self::Firefox => Command::new("geckodriver"),
+            Self::WebKit(display) => {
+                let mut command = Command::new("WebKitWebDriver");
+                command.env("DISPLAY", format!(":{display}"));
+                command
+            }
+        }
     }
 
     pub fn capabilities(self, downloads: &Path) -> Value {
@@ -35,6 +43,7 @@ impl Engine {
                 });
                 json!({ "goog:chromeOptions": { "args": flags, "prefs": preferences } })
             }
+            Self::WebKit(_) => json!({}),
             Self::Firefox => {
                 let preferences = json!({
                     "browser.download.folderList": 2,
@@ -46,5 +55,27 @@ impl Engine {
                 json!({ "moz:firefoxOptions": { "args": ["-headless", "-width=1440", "-height=1000"], "prefs": preferences } })
             }
         }
+    }
+}
+
+/// An X display that is never shown.
+pub struct Display {
+    server: Child,
+    pub number: u32,
+}
+
+impl Display {
+    pub fn start() -> Self {
+        let arguments = ["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1440x1000x24"];
+        let mut server = Command::new("Xvfb").args(arguments).stdout(Stdio::piped()).spawn().expect("Xvfb is on PATH");
+        let number = BufReader::new(server.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap().parse().unwrap();
+        Self { server, number }
+    }
+}
+
+impl Drop for Display {
+    fn drop(&mut self) {
+        let _ = self.server.kill();
+        let _ = self.server.wait();
     }
 }

@@ -4,11 +4,11 @@ use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use markerlens::example::{RULE_DRUG, RULE_GENES};
+use markerlens::example::{RULE_DRUG, RULE_GENES, TRUE_MARKER};
 use serde_json::json;
 
 use crate::driver::Browser;
-use crate::engine::Engine;
+use crate::engine::{Display, Engine};
 use crate::page::{Page, SMALL, simulate};
 use crate::site::Site;
 use crate::support::Csv;
@@ -128,4 +128,22 @@ fn firefox_goes_from_files_to_downloads_and_back_after_a_reload() {
     page.wait_until("$('.device p').textContent.includes('comes back after a reload')");
     page.post("/refresh", json!({}));
     assert_eq!(page.text(".results p"), headline);
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs WebKitGTK")]
+fn webkit_goes_from_files_to_findings() {
+    let (folder, display) = (tempfile::tempdir().unwrap(), Display::start());
+    let page = Page::open_in(Engine::WebKit(display.number), Site::dist());
+    // This driver will not type into a hidden input, nor click a table row.
+    page.script("$('input[name=files]').className = ''");
+    page.choose_files("input[name=files]", &simulate(SMALL, folder.path()));
+    page.wait_for("select[name=sensitive]");
+    page.set("sensitive", "low");
+    page.wait_for(".data[data-state=done]");
+    assert!(page.run("associate", &[]).contains(&format!("{} with {}", TRUE_MARKER.gene, TRUE_MARKER.drug)));
+    page.script("$('tbody tr').click()");
+    assert!(page.headline(".detail").contains("more sensitive"));
+    page.wait_until("$$('figure img').every((image) => image.naturalWidth)");
+    assert!(page.run("combine", &[("drug", RULE_DRUG)]).contains(RULE_GENES[0]));
 }

@@ -26,6 +26,7 @@ fn quick() -> Settings {
         ("gsea-components", "1"),
         ("completion-folds", "2"),
         ("max-size", "2"),
+        ("signature-top", "3"),
         ("rule-permutations", "100"),
         ("rule-repeats", "1"),
         ("splits", "2"),
