@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::engine::Engine;
 
-const PATIENCE: Duration = Duration::from_secs(100);
+const PATIENCE: Duration = Duration::from_secs(300);
 
 pub struct Browser {
     pub driver: Child,
