@@ -2,7 +2,7 @@
 
 use super::Pair;
 use crate::analyses::Findings;
-use crate::charts::colours::{BLUE, GREY, INK, ORANGE};
+use crate::charts::colours::{BLUE, GREY, INK, MUTED, ORANGE};
 use crate::charts::recipes::{Strip, strips};
 use crate::charts::{Axis, Picture, Plot, Point};
 use crate::data::{Factor, FeatureSet, Kind, Screen};
@@ -93,7 +93,7 @@ impl<'a> Samples<'a> {
         let mut levels = self.feature.clone();
         levels.order_by(|a, b| b.total_cmp(a));
         levels.dedup();
-        let overall = mean(values);
+        let (overall, spread) = (mean(values), standard_deviation(values));
         let strip = |&level: &f64| {
             let members = (0..values.len()).filter(|&index| self.feature[index] == level);
             let values: Vec<_> = members.map(|index| (values[index], self.label(index, values))).collect();
@@ -104,6 +104,8 @@ impl<'a> Samples<'a> {
             let shift = mean(&values.iter().map(|value| value.0).collect::<Vec<_>>()) - overall;
             let colour = if level == 0.0 {
                 GREY
+            } else if shift.abs() < 2.0 * spread / (values.len() as f64).sqrt() {
+                MUTED
             } else if shift * self.screen.sensitive.sign() > 0.0 {
                 BLUE
             } else {
