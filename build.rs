@@ -5,7 +5,7 @@ use std::{env, path::PathBuf};
 fn main() {
     println!("cargo::rustc-check-cfg=cfg(shared_data)");
     println!("cargo::rerun-if-env-changed=MARKERLENS_SHARED");
-    let beside = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared");
+    let beside = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").expect("Cargo sets it")).join("../shared");
     let shared = env::var_os("MARKERLENS_SHARED").map_or(beside, PathBuf::from);
     println!("cargo::rustc-env=MARKERLENS_SHARED={}", shared.display());
     let marker = shared.join("data/ctrp/auc.csv.gz");

@@ -105,6 +105,10 @@ pub fn all() -> Vec<Case> {
             ],
         ),
         case("cgp, first findings", CGP, &[Step::Glimpse("associate", 2.0)]),
+        Case {
+            sensitive: "high",
+            ..case("ccle, first findings", CCLE, &[Step::Glimpse("combine --drug PLX4720", 0.5)])
+        },
         case(
             "cgp",
             CGP,
