@@ -1,8 +1,11 @@
 //! The numerical kernels against SciPy, natively and as the WebAssembly that the workers run.
 
+use markerlens::data::BitSet;
 use markerlens::stats::distributions::TTest;
 use markerlens::stats::fdr::{FdrCurve, benjamini_hochberg, evidence};
-use markerlens::stats::matrix::{invert_positive, product, product_transposed, transposed_product};
+use markerlens::stats::matrix::{
+    column_products, invert_positive, product, product_transposed, row_products, transposed_product,
+};
 use markerlens::stats::pca::Pca;
 use markerlens::stats::random::generator;
 use markerlens::stats::ranks::normalised_ranks;
@@ -51,7 +54,7 @@ fn q_values_match_scipy_in_both_forms() {
 
 #[test]
 fn principal_components_match_an_svd() {
-    let scores = Pca::new(matrix("response")).components(5).scores;
+    let scores = Pca::of_all(matrix("response"), 5).scores;
     for (ours, theirs) in scores.column_iter().zip(matrix("scores").column_iter()) {
         assert!((ours - theirs).norm().min((ours + theirs).norm()) < 1e-8 * theirs.norm());
     }
@@ -59,16 +62,19 @@ fn principal_components_match_an_svd() {
 
 #[test]
 fn components_of_subsets_match_a_full_decomposition_whatever_the_shape() {
-    for (rows, columns) in [(150, 90), (60, 200), (12, 9)] {
+    for (rows, columns) in [(150, 90), (60, 200), (131, 400), (12, 9)] {
         let matrix = random_matrix(rows, columns, 3);
-        let subsets: Vec<Vec<usize>> =
-            (2..5).map(|step| (0..columns).filter(|column| column % step != 0).collect()).collect();
-        for (subset, found) in subsets.iter().zip(Pca::new(matrix.clone()).components_of(&subsets, 4)) {
-            let part = matrix.select_columns(subset);
-            let svd = (&part - DMatrix::from_element(rows, 1, 1.0) * part.row_mean()).svd(true, false);
+        let without = |step: usize| BitSet::from_fn(columns, |column| !column.is_multiple_of(step));
+        let subsets = [2, 3, 4].map(without);
+        for (subset, found) in subsets.iter().zip(Pca::new(matrix.clone(), without(3)).components_of(&subsets, 4)) {
+            let part = matrix.select_columns(&subset.members().collect::<Vec<_>>());
+            let svd = (&part - DMatrix::from_element(rows, 1, 1.0) * part.row_mean()).svd(true, true);
             assert_eq!(found.scores.ncols(), 4);
-            for (ours, theirs) in found.scores.column_iter().zip(svd.u.unwrap().column_iter()) {
-                assert!((ours.normalize().dot(&theirs).abs() - 1.0).abs() < 1e-10);
+            let (values, loadings) = (svd.singular_values, svd.v_t.unwrap());
+            for (rank, theirs) in svd.u.unwrap().column_iter().take(4).enumerate() {
+                let expected = theirs * values[rank] * loadings.row(rank).sum().signum();
+                assert!((found.scores.column(rank) - expected).norm() < 1e-8 * values[rank]);
+                assert!((found.explained[rank] - values[rank].powi(2) / values.norm_squared()).abs() < 1e-12);
             }
         }
     }
@@ -88,7 +94,10 @@ fn products_and_inverses_hold_at_awkward_sizes() {
         for found in [product(&a, &b), transposed_product(&a.transpose(), &b), product_transposed(&a, &b.transpose())] {
             assert!((found - &expected).amax() < 1e-12);
         }
-        let positive = product_transposed(&a, &a) + DMatrix::identity(rows, rows);
+        for found in [row_products(&a), column_products(&a.transpose())] {
+            assert!((found - product_transposed(&a, &a)).amax() < 1e-12);
+        }
+        let positive = row_products(&a) + DMatrix::identity(rows, rows);
         assert!(
             (product(&invert_positive(positive.clone()), &positive) - DMatrix::identity(rows, rows)).amax() < 1e-10
         );

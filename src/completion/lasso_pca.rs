@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::order::Order;
 use crate::stats::elastic_net::{Fit, Penalty, Scatter, Solver, tune};
-use crate::stats::matrix::{centre_columns, column, product, transposed_product};
+use crate::stats::matrix::{centre_columns, column, column_products, product};
 use crate::stats::random::{folds, generator};
 use crate::stats::spectrum::Spectrum;
 use crate::stats::summary::{mean, median};
@@ -155,7 +155,7 @@ struct Components {
 impl Components {
     fn new(values: &DMatrix<f64>) -> Self {
         let centred = centre_columns(values.clone());
-        let spectrum = Spectrum::new(transposed_product(&centred, &centred));
+        let spectrum = Spectrum::new(column_products(&centred));
         Self { means: values.row_mean().data.into(), centred, spectrum }
     }
 

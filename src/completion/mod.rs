@@ -1,5 +1,6 @@
 //! Filling the gaps in a screen, and scoring that by cross-validation.
 
+mod gap_precision;
 pub mod lasso_pca;
 pub mod student_em;
 pub mod tuning;
@@ -9,6 +10,8 @@ use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
 use crate::settings::{Choice, Field};
+use crate::stats::matrix::select_rows;
+use crate::stats::ranks::{alphabetical_order, alphabetical_ranks};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Method {
@@ -50,11 +53,21 @@ pub struct Completed {
 }
 
 impl Recipe {
-    /// `measured` is samples × drugs, with NaN for gaps. `report` is told the share done.
-    pub fn complete(self, measured: &DMatrix<f64>, report: &dyn Fn(f64)) -> Completed {
+    /// `measured` is samples × drugs, with NaN for gaps, and `names` are those of both. `report` is told the share done.
+    pub fn complete(self, measured: &DMatrix<f64>, names: [&[String]; 2], report: &dyn Fn(f64)) -> Completed {
         let (values, trace) = match self {
             Self::Auto(parameters) => student_em::complete(measured, parameters, report),
-            Self::LassoPca(end) => lasso_pca::complete(measured, end, report),
+            // Its visits and folds follow the order of the matrix, which must not be the file's.
+            Self::LassoPca(end) => {
+                let [rows, columns] = names.map(|names| alphabetical_order(names.iter()));
+                let (sorted, trace) =
+                    lasso_pca::complete(&select_rows(&measured.select_columns(&columns), &rows), end, report);
+                let [rows, columns] = names.map(|names| alphabetical_ranks(names.iter()));
+                (
+                    measured.map_with_location(|row, column, _| sorted[(rows[row] as usize, columns[column] as usize)]),
+                    trace,
+                )
+            }
         };
         Completed { values, trace }
     }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
-use crate::stats::matrix::{add_scaled, column, column_mut, dot, invert_positive, product, product_transposed};
+use super::gap_precision::GapPrecision;
+use crate::stats::matrix::{column, column_mut, dot, invert_positive, product, row_products};
 use crate::stats::summary::{mean, standard_deviation};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -19,6 +20,7 @@ pub struct Parameters {
 
 /// The degrees of freedom of the t. Accuracy is flat from about 8 to 50.
 const FREEDOM: f64 = 30.0;
+const OBSERVATIONS_AT_ONCE: usize = 512;
 
 /// The completed matrix, and the root mean square move of the imputed values in each sweep, in standard deviations.
 /// A drug with no measurement stays NaN.
@@ -96,7 +98,7 @@ impl Fit {
             let deviation = column_mut(&mut deviations, index);
             deviation.iter_mut().zip(centre.as_slice()).for_each(|(value, centre)| *value = (*value - centre) * root);
         }
-        let mut covariance = (product_transposed(&deviations, &deviations) + &self.unseen) / observations;
+        let mut covariance = (row_products(&deviations) + &self.unseen) / observations;
         (0..centre.len()).for_each(|variable| covariance[(variable, variable)] += self.ridge);
         let precision = invert_positive(covariance);
 
@@ -118,32 +120,22 @@ impl Fit {
         (moved / self.gap_count as f64).sqrt()
     }
 
-    /// Moves the gaps towards their conditional means, by steps of preconditioned conjugate gradients that all
-    /// observations take together. Returns each one's squared Mahalanobis distance, times its weight.
+    /// Moves the gaps towards their conditional means. Returns each observation's squared Mahalanobis distance, times
+    /// its weight.
     fn solve_gaps(&self, deviations: &mut DMatrix<f64>, precision: &DMatrix<f64>, steps: usize) -> Vec<f64> {
-        let scales: Vec<f64> = precision.diagonal().iter().map(|value| 1.0 / value).collect();
-        let mut gradients = product(precision, &*deviations);
-        let mut directions = DMatrix::zeros(deviations.nrows(), deviations.ncols());
-        let mut sizes = vec![0.0; self.gaps.len()];
-        for _ in 0..steps {
-            for (index, gaps) in self.gaps.iter().enumerate() {
-                let (gradient, direction) = (column(&gradients, index), column_mut(&mut directions, index));
-                let size: f64 = gaps.iter().map(|&gap| gradient[gap].powi(2) * scales[gap]).sum();
-                let momentum = if sizes[index] > 0.0 { size / sizes[index] } else { 0.0 };
-                gaps.iter().for_each(|&gap| direction[gap] = momentum * direction[gap] - gradient[gap] * scales[gap]);
-                sizes[index] = size;
-            }
-            let images = product(precision, &directions);
-            for (index, size) in sizes.iter().enumerate() {
-                let (direction, image) = (column(&directions, index), column(&images, index));
-                let curvature = dot(direction, image);
-                if curvature > 0.0 {
-                    add_scaled(column_mut(deviations, index), size / curvature, direction);
-                    add_scaled(column_mut(&mut gradients, index), size / curvature, image);
-                }
+        let (mut distances, mut among) = (Vec::new(), GapPrecision::default());
+        for (chunk, all_gaps) in self.gaps.chunks(OBSERVATIONS_AT_ONCE).enumerate() {
+            let first = chunk * OBSERVATIONS_AT_ONCE;
+            let gradients = product(precision, &deviations.columns(first, all_gaps.len()));
+            for (index, gaps) in all_gaps.iter().enumerate() {
+                let (deviation, gradient) = (column_mut(deviations, first + index), column(&gradients, index));
+                among.gather(precision, gaps);
+                let (moves, gain) = among.descend(gaps.iter().map(|&gap| gradient[gap]).collect(), steps);
+                distances.push(dot(deviation, gradient) - gain);
+                gaps.iter().zip(moves).for_each(|(&gap, change)| deviation[gap] += change);
             }
         }
-        (0..sizes.len()).map(|index| dot(column(deviations, index), column(&gradients, index))).collect()
+        distances
     }
 
     fn reweigh(&mut self, weighted_distances: &[f64]) {

@@ -17,7 +17,7 @@ pub fn held_out_error(screen: &Screen, ridge: f64) -> f64 {
     let parameters = Parameters { ridge, sweeps: SWEEPS - 1, joint_gaps: false };
     let (mut squares, mut cells) = (0.0, 0);
     for fold in 0..(40_000 / measured.len()).clamp(1, 8) {
-        let predictions = split.predict(measured, fold, |training| complete(training, parameters, &|_| ()).0);
+        let predictions = split.predict(measured, fold, |training, _| complete(training, parameters, &|_| ()).0);
         for (cell, predicted) in predictions.cells.iter().zip(&predictions.imputed) {
             squares += (predicted - measured[*cell as usize]).powi(2);
             cells += 1;

@@ -63,12 +63,13 @@ impl Split {
         Self(self.0.map_with_location(|sample, drug, _| self.0[(rows[sample] as usize, columns[drug] as usize)]))
     }
 
-    /// Completes the matrix without one fold. Cells of a drug that is then left with no value are not predicted.
+    /// Completes the matrix without one fold. A drug that is then left with no value is not predicted, so `complete`
+    /// is also told which drugs it has.
     pub fn predict(
         &self,
         measured: &DMatrix<f64>,
         fold: usize,
-        complete: impl FnOnce(&DMatrix<f64>) -> DMatrix<f64>,
+        complete: impl FnOnce(&DMatrix<f64>, &[usize]) -> DMatrix<f64>,
     ) -> Predictions {
         let training = measured.zip_map(&self.0, |value, of| if usize::from(of) == fold { f64::NAN } else { value });
         let drug_means: Vec<f64> = (0..training.ncols()).map(|drug| mean(column(&training, drug))).collect();
@@ -77,9 +78,11 @@ impl Split {
         if kept.is_empty() {
             return predictions;
         }
-        let completed = complete(&training.select_columns(&kept));
+        let shown = training.select_columns(&kept);
+        drop(training);
+        let completed = complete(&shown, &kept);
         for (position, &drug) in kept.iter().enumerate() {
-            let hidden = |&sample: &usize| training[(sample, drug)].is_nan() && !measured[(sample, drug)].is_nan();
+            let hidden = |&sample: &usize| shown[(sample, position)].is_nan() && !measured[(sample, drug)].is_nan();
             for sample in (0..measured.nrows()).filter(hidden) {
                 predictions.cells.push((drug * measured.nrows() + sample) as u32);
                 predictions.imputed.push(completed[(sample, position)]);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::data::{DrugTable, names};
+use crate::data::{BitSet, DrugTable, names};
 use crate::{Error, Result};
 
 /// Why a drug is or is not among another's negative controls.
@@ -119,10 +119,8 @@ impl NegativeControls {
     /// `correlations` are the drug's Spearman correlations with every drug.
     pub fn choose(drug: usize, correlations: &[f64], table: &DrugTable, rules: &ControlRules) -> Self {
         let mut standings = vec![Standing::Control; correlations.len()];
-        let mut others: Vec<usize> = (0..correlations.len()).filter(|&other| other != drug).collect();
-        others.sort_by(|&a, &b| correlations[b].abs().total_cmp(&correlations[a].abs()));
-        let own = &table.drugs[drug];
-        for (rank, &other) in others.iter().enumerate() {
+        let (own, nearest) = (&table.drugs[drug], nearest_drugs(drug, correlations, rules.nearest));
+        for other in (0..correlations.len()).filter(|&other| other != drug) {
             let theirs = &table.drugs[other];
             let alike =
                 |mechanism: &String| theirs.mechanisms.iter().any(|their| their.eq_ignore_ascii_case(mechanism));
@@ -134,7 +132,7 @@ impl NegativeControls {
                 Standing::SameMechanism
             } else if table.related.as_ref().is_some_and(|related| related[drug].contains(other)) {
                 Standing::Related
-            } else if rank < rules.nearest {
+            } else if nearest.contains(other) {
                 Standing::Nearest
             } else {
                 Standing::Control
@@ -144,7 +142,19 @@ impl NegativeControls {
         Self(standings)
     }
 
-    pub fn members(&self) -> Vec<usize> {
-        (0..self.0.len()).filter(|&drug| self.0[drug].is_control()).collect()
+    pub fn members(&self) -> BitSet {
+        BitSet::from_fn(self.0.len(), |drug| self.0[drug].is_control())
     }
+}
+
+/// The `count` other drugs that correlate most with `drug`, either way.
+pub(super) fn nearest_drugs(drug: usize, correlations: &[f64], count: usize) -> BitSet {
+    let others = (0..correlations.len()).filter(|&other| other != drug);
+    // The bits of a number that is not negative sort as it does.
+    let mut others: Vec<(u64, u32)> =
+        others.map(|other| (!correlations[other].abs().to_bits(), other as u32)).collect();
+    if count < others.len() {
+        others.select_nth_unstable(count);
+    }
+    BitSet::from_members(correlations.len(), others.iter().take(count).map(|other| other.1 as usize))
 }

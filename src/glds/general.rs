@@ -5,8 +5,9 @@ use std::ops::Range;
 use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
+use super::controls::nearest_drugs;
 use super::{ControlRules, NegativeControls};
-use crate::data::DrugTable;
+use crate::data::{BitSet, DrugTable};
 use crate::stats::matrix::{column, transposed_product};
 use crate::stats::pca::Pca;
 use crate::stats::ranks::normalised_ranks;
@@ -31,8 +32,10 @@ pub struct DrugGlds {
 }
 
 impl GldsBasis {
-    pub fn new(completed: &DMatrix<f64>) -> Self {
-        Self { pca: Pca::new(completed.clone()), ranks: normalised_ranks(completed) }
+    /// It serves any rules, and is fastest for those that exclude the `nearest` drugs.
+    pub fn new(completed: &DMatrix<f64>, nearest: usize) -> Self {
+        let ranks = normalised_ranks(completed);
+        Self { pca: Pca::new(completed.clone(), usual_controls(&ranks, nearest)), ranks }
     }
 
     /// The Spearman correlations of every drug (in rows) with each of `drugs`.
@@ -56,6 +59,16 @@ impl GldsBasis {
             let kept = if controls < FEWEST_CONTROLS { 0 } else { scores.ncols().min(controls.div_ceil(2)) };
             DrugGlds { controls, covariates: scores.resize_horizontally(kept, 0.0) }
         };
-        members.iter().map(Vec::len).zip(solved.into_iter().map(|solved| solved.scores)).map(trim).collect()
+        members.iter().map(BitSet::count).zip(solved.into_iter().map(|solved| solved.scores)).map(trim).collect()
     }
+}
+
+/// The drugs that are not among the `nearest` of most others, going by a few of those.
+fn usual_controls(ranks: &DMatrix<f64>, nearest: usize) -> BitSet {
+    let asked: Vec<usize> = (0..ranks.ncols()).step_by(ranks.ncols() / 64 + 1).collect();
+    let (correlations, mut votes) = (transposed_product(ranks, &ranks.select_columns(&asked)), vec![0; ranks.ncols()]);
+    for (index, &drug) in asked.iter().enumerate() {
+        nearest_drugs(drug, column(&correlations, index), nearest).members().for_each(|other| votes[other] += 1);
+    }
+    BitSet::from_fn(votes.len(), |drug| 2 * votes[drug] <= asked.len())
 }

@@ -45,7 +45,7 @@ fn strongest(correlations: &[f32], top: usize) -> impl Iterator<Item = u32> {
 /// There are no more than a quarter as many as samples with expression.
 pub fn covariates(genes: &FeatureMatrix, samples: usize, components: usize) -> DMatrix<f64> {
     let count = components.min((genes.samples.len() / 4).max(1));
-    let scores = Pca::new(genes.values.map(f64::from)).components(count).scores;
+    let scores = Pca::of_all(genes.values.map(f64::from), count).scores;
     let mut all = DMatrix::from_element(samples, scores.ncols(), f64::NAN);
     genes.samples.iter().zip(scores.row_iter()).for_each(|(&sample, row)| all.set_row(sample, &row));
     all

@@ -1,5 +1,7 @@
 //! Dense products. nalgebra holds the matrices; `gemm` multiplies them, twice as fast in wasm.
 
+use std::ops::Range;
+
 use nalgebra::{DMatrix, Dim, Matrix, RawStorage, RealField};
 
 /// `a × b`
@@ -15,6 +17,28 @@ pub fn transposed_product(a: impl Operand, b: impl Operand) -> DMatrix<f64> {
 /// `a × bᵀ`
 pub fn product_transposed(a: impl Operand, b: impl Operand) -> DMatrix<f64> {
     multiply(a.layout(), b.layout().transposed())
+}
+
+/// `a × aᵀ`
+pub fn row_products(a: &DMatrix<f64>) -> DMatrix<f64> {
+    symmetric(a.nrows(), &|below, panel| product_transposed(&a.rows_range(below), &a.rows_range(panel)))
+}
+
+/// `aᵀ × a`
+pub fn column_products(a: &DMatrix<f64>) -> DMatrix<f64> {
+    symmetric(a.ncols(), &|below, panel| transposed_product(&a.columns_range(below), &a.columns_range(panel)))
+}
+
+/// A symmetric matrix from little more than its lower half. `block` gives the entries of some rows and columns.
+fn symmetric(order: usize, block: &dyn Fn(Range<usize>, Range<usize>) -> DMatrix<f64>) -> DMatrix<f64> {
+    const PANEL: usize = 96;
+    let mut result = DMatrix::zeros(order, order);
+    for first in (0..order).step_by(PANEL) {
+        let lower = block(first..order, first..order.min(first + PANEL));
+        result.view_mut((first, first), lower.shape()).copy_from(&lower);
+    }
+    result.fill_upper_triangle_with_lower_triangle();
+    result
 }
 
 /// `aᵀ × b` in single precision, which is twice as fast and enough to rank correlations.
@@ -102,11 +126,49 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     sums.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
 }
 
+/// In lanes, like [`dot`].
+#[inline]
+pub fn sum(values: &[f64]) -> f64 {
+    let (chunks, rest) = values.as_chunks::<8>();
+    let mut sums = [0.0; 8];
+    for chunk in chunks {
+        sums.iter_mut().zip(chunk).for_each(|(sum, value)| *sum += value);
+    }
+    sums.iter().chain(rest).sum()
+}
+
 /// `target += factor × source`
 #[inline]
 pub fn add_scaled(target: &mut [f64], factor: f64, source: &[f64]) {
     for (target, source) in target.iter_mut().zip(source) {
         *target += factor * source;
+    }
+}
+
+/// `target += factor × C Cᵀ vector`, where `columns` holds those of `C` end to end. Unlike two products, it reads each
+/// column from memory once.
+pub fn add_projections(target: &mut [f64], factor: f64, columns: &[f64], vector: &[f64]) {
+    let (length, (chunks, rest)) = (vector.len(), vector.as_chunks::<4>());
+    let mut fours = columns.chunks_exact(4 * length);
+    for four in &mut fours {
+        let four: [&[f64]; 4] = std::array::from_fn(|index| &four[index * length..][..length]);
+        let mut sums = [[0.0; 4]; 4];
+        let [a, b, c, d] = four.map(|column| column.as_chunks::<4>().0);
+        for ((((values, a), b), c), d) in chunks.iter().zip(a).zip(b).zip(c).zip(d) {
+            for (sums, column) in sums.iter_mut().zip([a, b, c, d]) {
+                (0..4).for_each(|lane| sums[lane] += column[lane] * values[lane]);
+            }
+        }
+        let weights: [f64; 4] = std::array::from_fn(|index| {
+            factor * (sums[index].iter().sum::<f64>() + dot(&four[index][length - rest.len()..], rest))
+        });
+        let [a, b, c, d] = four;
+        for ((((target, a), b), c), d) in target.iter_mut().zip(a).zip(b).zip(c).zip(d) {
+            *target += (weights[0] * a + weights[1] * b) + (weights[2] * c + weights[3] * d);
+        }
+    }
+    for column in fours.remainder().chunks_exact(length) {
+        add_scaled(target, factor * dot(column, vector), column);
     }
 }
 
@@ -117,6 +179,15 @@ pub fn column(matrix: &DMatrix<f64>, index: usize) -> &[f64] {
 pub fn column_mut(matrix: &mut DMatrix<f64>, index: usize) -> &mut [f64] {
     let rows = matrix.nrows();
     &mut matrix.as_mut_slice()[index * rows..][..rows]
+}
+
+/// Several times faster than nalgebra's own.
+pub fn select_rows(matrix: &DMatrix<f64>, rows: &[usize]) -> DMatrix<f64> {
+    let mut values = Vec::with_capacity(rows.len() * matrix.ncols());
+    for source in (0..matrix.ncols()).map(|index| column(matrix, index)) {
+        values.extend(rows.iter().map(|&row| source[row]));
+    }
+    DMatrix::from_vec(rows.len(), matrix.ncols(), values)
 }
 
 pub fn centre_columns(mut matrix: DMatrix<f64>) -> DMatrix<f64> {

@@ -14,4 +14,5 @@ pub mod ranks;
 pub mod regression;
 pub mod spectrum;
 pub mod summary;
+mod tridiagonal;
 pub mod wilcoxon;

@@ -38,9 +38,13 @@ pub enum Payload {
 impl Payload {
     const MOST_SMALL: usize = 16 << 10;
 
+    #[expect(unsafe_code, reason = "a copy of a large value would stay in memory until the next garbage collection")]
     pub fn new(bytes: &[u8]) -> Self {
-        let array = Uint8Array::from(bytes);
-        if bytes.len() <= Self::MOST_SMALL { Self::Small(array) } else { Self::Large(blob_of(&array)) }
+        if bytes.len() <= Self::MOST_SMALL {
+            return Self::Small(Uint8Array::from(bytes));
+        }
+        // SAFETY: the Blob copies the view at once, and nothing is allocated in wasm memory before it does.
+        Self::Large(blob_of(&unsafe { Uint8Array::view(bytes) }))
     }
 
     pub fn blob(&self) -> Blob {

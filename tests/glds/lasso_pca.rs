@@ -41,7 +41,7 @@ fn it_reaches_the_authors_accuracy_on_cgp() {
     let cell = |row: usize, drug: usize| file.rows[row][drug + 1].parse().unwrap_or(f64::NAN);
     let measured = DMatrix::<f64>::from_fn(file.rows.len(), file.header.len() - 1, cell);
     let split = Split::new(measured.shape(), Hiding::Cells, 8, 1, "validation");
-    let fold = split.predict(&measured, 0, |shown| complete(shown, PathEnd::Early, &|_| ()).0);
+    let fold = split.predict(&measured, 0, |shown, _| complete(shown, PathEnd::Early, &|_| ()).0);
     let error = HeldOut::gather(measured.shape(), [&fold].into_iter()).pooled(&measured).rmse;
     assert!(error <= 1.55, "{error}");
 }

@@ -1,15 +1,12 @@
 //! Changes to the files that must leave the findings as they were.
 
-use markerlens::analyses::{Findings, Part};
+use markerlens::analyses::{Findings, Part, catalogue};
 use markerlens::stats::random::generator;
 use rand::rngs::StdRng;
 
 use crate::simulated::Data;
 use crate::support::{Csv, Lab};
 use crate::{assert_none, quick};
-
-const COMMANDS: [&str; 8] =
-    ["complete", "correlate", "components", "compare", "gsea", "elastic-net", "pairwise", "combine"];
 
 /// How the places start whose values are in the response's units. Their p-values and directions are compared.
 const IN_UNITS: &[&str] = &[
@@ -72,9 +69,10 @@ fn assert_unchanged(keeps_units: bool, change: fn(&mut Data, &mut StdRng)) {
         let before = data.lab();
         change(&mut data, &mut generator(seed, "change", 0));
         let labs = [before, data.lab()].map(|lab| (lab.study(), lab));
-        for command in COMMANDS {
+        let with_lasso = ("complete", quick().with("method", "lasso-pca"));
+        for (command, settings) in catalogue().iter().map(|entry| (entry.command, quick())).chain([with_lasso]) {
             let [before, after] = labs.each_ref().map(|(study, lab)| {
-                let mut values = values(lab, &lab.session.run(command, study, &quick()).unwrap());
+                let mut values = values(lab, &lab.session.run(command, study, &settings).unwrap());
                 values.retain(|(place, _)| keeps_units || !IN_UNITS.iter().any(|start| place.starts_with(start)));
                 values
             });

@@ -166,7 +166,8 @@ impl Task for Fill {
     type Output = Completed;
 
     fn run(self, workspace: &Workspace) -> Result<Completed> {
-        Ok(self.recipe.complete(&workspace.get(self.screen)?.values, &|share| workspace.report(share)))
+        let Screen { values, samples, drugs, .. } = &*workspace.get(self.screen)?;
+        Ok(self.recipe.complete(values, [samples, drugs], &|share| workspace.report(share)))
     }
 }
 
@@ -188,6 +189,9 @@ impl Task for FillFold {
         let measured = &screen.values;
         let split = Split::new(measured.shape(), self.hiding, self.folds, self.seed, "validation").by_name(&screen);
         let report = |share| workspace.report(share);
-        Ok(split.predict(measured, self.fold, |training| self.recipe.complete(training, &report).values))
+        Ok(split.predict(measured, self.fold, |training, drugs| {
+            let drugs: Vec<String> = drugs.iter().map(|&drug| screen.drugs[drug].clone()).collect();
+            self.recipe.complete(training, [&screen.samples, &drugs], &report).values
+        }))
     }
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Associations;
 use super::overview::{DrawOverview, Overview};
+use super::{Associations, associations};
 use crate::analyses::tables::{TableSource, TableView};
 use crate::analyses::{Analysis, Findings, Part, Place, Step, Study};
 use crate::export::{Column, Table};
@@ -50,24 +50,11 @@ impl Analysis for Associate {
     }
 
     async fn run(self, job: &Job, study: &Study) -> Result<Findings> {
-        let associations = Associations::across_tissues(job, &study.main, &self.0).await?;
+        let associations = associations(job, &study.main, &self.0).await?;
         let draw = |&assay| DrawOverview { associations: associations.clone(), assay };
         let overviews = job.shards("Drawing", associations.uncorrected.curves.keys().map(draw)).await?;
         let components = self.0.controls(study.main.drugs.len()).components;
-        let (preset, has_tissue) = (self.0.preset, study.main.has_tissue);
-        let describe = |associations| DescribeAssociations {
-            associations,
-            overviews: overviews.clone(),
-            components,
-            preset,
-            has_tissue,
-        };
-        let unchecked = job.value(describe(associations.clone())).await?;
-        if !has_tissue {
-            return Ok(unchecked);
-        }
-        job.preview(&unchecked);
-        job.value(describe(associations.checked_within_tissues(job, &study.main).await?)).await
+        job.value(DescribeAssociations { associations, overviews, components, preset: self.0.preset }).await
     }
 }
 
@@ -77,7 +64,6 @@ pub struct DescribeAssociations {
     overviews: Vec<Stored<Overview>>,
     components: usize,
     preset: Preset,
-    has_tissue: bool,
 }
 
 impl Task for DescribeAssociations {
@@ -103,13 +89,7 @@ impl Task for DescribeAssociations {
             ("Confounded", total(&|overview| overview.count(Verdict::Confounded))),
         ];
         if self.associations.within_tissue.is_some() {
-            let mut holding = 0;
-            self.associations.glance(
-                workspace,
-                |_| true,
-                |glance| holding += usize::from(glance.corrected.significant && glance.holds_within_tissues()),
-            )?;
-            facts.push(("Hold within tissues", holding));
+            facts.push(("Hold within tissues", total(&|overview| overview.holding_within_tissues)));
         }
         findings.facts(facts.into_iter().map(|(label, value)| (label, count(value))));
         self.add_caveats(workspace, &mut findings)?;
@@ -195,9 +175,7 @@ impl DescribeAssociations {
                  to reproduce the paper, and the calibrated preset to find markers.",
             );
         }
-        if self.has_tissue && self.associations.within_tissue.is_none() {
-            findings.text("These hits have yet to be checked within tissues.");
-        } else if !self.has_tissue {
+        if self.associations.within_tissue.is_none() {
             findings.text("Tissue is not known, so a hit may only stand in for a cancer type. A sample table with tissues adds that check.");
         }
         Ok(())

@@ -46,7 +46,17 @@ pub struct Reading {
 }
 
 pub async fn associations(job: &Job, cohort: &Cohort, settings: &ScanSettings) -> Result<Associations> {
-    Associations::across_tissues(job, cohort, settings).await?.checked_within_tissues(job, cohort).await
+    let pairs = Pairs::of(job, cohort, settings).await?;
+    let glds = general_sensitivity(job, cohort, &settings.controls(cohort.drugs.len())).await?;
+    let both = |tissue| [None, Some(glds.clone())].map(|glds| Model { glds, tissue, covariates: None });
+    let mut models = both(None).to_vec();
+    if cohort.has_tissue {
+        models.extend(both(Some(cohort.annotations)));
+    }
+    let mut found = scans(job, "Testing associations", &pairs, models).await?;
+    let (uncorrected, corrected, within_tissue) = (found.remove(0), found.remove(0), found.try_into().ok());
+    let names = job.run(FeatureNames(cohort.blocks.clone())).await?;
+    Ok(Associations { screen: cohort.screen, names, uncorrected, corrected, within_tissue, fdr: settings.fdr })
 }
 
 impl Glance {
@@ -65,26 +75,6 @@ impl Glance {
 }
 
 impl Associations {
-    pub async fn across_tissues(job: &Job, cohort: &Cohort, settings: &ScanSettings) -> Result<Self> {
-        let pairs = Pairs::of(job, cohort, settings).await?;
-        let glds = Some(general_sensitivity(job, cohort, &settings.controls(cohort.drugs.len())).await?);
-        let mut found =
-            scans(job, "Testing associations", &pairs, vec![Model::default(), Model { glds, ..Model::default() }])
-                .await?;
-        let (uncorrected, corrected) = (found.remove(0), found.remove(0));
-        let names = job.run(FeatureNames(cohort.blocks.clone())).await?;
-        Ok(Self { screen: cohort.screen, names, uncorrected, corrected, within_tissue: None, fdr: settings.fdr })
-    }
-
-    pub async fn checked_within_tissues(mut self, job: &Job, cohort: &Cohort) -> Result<Self> {
-        if cohort.has_tissue {
-            let within = |scan: &Scan| Model { tissue: Some(cohort.annotations), ..scan.model.clone() };
-            let models = vec![within(&self.uncorrected), within(&self.corrected)];
-            self.within_tissue = scans(job, "Testing within tissues", self.pairs(), models).await?.try_into().ok();
-        }
-        Ok(self)
-    }
-
     pub fn pairs(&self) -> &Pairs {
         &self.uncorrected.pairs
     }

@@ -33,7 +33,9 @@ impl GeneralSensitivity {
 }
 
 pub async fn glds_basis(job: &Job, cohort: &Cohort, settings: &ControlSettings) -> Result<Stored<GldsBasis>> {
-    job.stage("Correlating drugs", PrepareGlds(complete(job, cohort, settings.method).await?)).await
+    let nearest = settings.rules(&cohort.drugs)?.nearest;
+    job.stage("Correlating drugs", PrepareGlds { completed: complete(job, cohort, settings.method).await?, nearest })
+        .await
 }
 
 /// Every drug's covariates. [`DrugGlds::covariates`] is empty for a drug with too few controls.
@@ -54,13 +56,16 @@ pub async fn general_sensitivity(job: &Job, cohort: &Cohort, settings: &ControlS
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct PrepareGlds(Stored<Completed>);
+pub struct PrepareGlds {
+    completed: Stored<Completed>,
+    nearest: usize,
+}
 
 impl Task for PrepareGlds {
     type Output = GldsBasis;
 
     fn run(self, workspace: &Workspace) -> Result<GldsBasis> {
-        Ok(GldsBasis::new(&workspace.get(self.0)?.values))
+        Ok(GldsBasis::new(&workspace.get(self.completed)?.values, self.nearest))
     }
 }
 

@@ -21,6 +21,8 @@ pub struct Overview {
     pub assay: Assay,
     pub tests: usize,
     pub uncorrected_hits: usize,
+    /// Of the corrected hits.
+    pub holding_within_tissues: usize,
     /// In the order of [`Verdict::ALL`].
     pub verdicts: [usize; 5],
     pub strongest: Option<Pair>,
@@ -50,11 +52,12 @@ impl Task for DrawOverview {
     fn run(self, workspace: &Workspace) -> Result<Overview> {
         let Self { associations, assay } = self;
         let of_assay = |tile: &super::Tile| associations.assay(tile.block) == assay;
-        let (mut tests, mut uncorrected_hits, mut verdicts) = (0, 0, [0; 5]);
+        let (mut tests, mut uncorrected_hits, mut holding_within_tissues, mut verdicts) = (0, 0, 0, [0; 5]);
         let (mut effects, mut most_before, mut most_after) = ((0f64, 0f64), 0, 0);
         associations.glance(workspace, of_assay, |glance| {
             tests += 1;
             uncorrected_hits += usize::from(glance.uncorrected.significant);
+            holding_within_tissues += usize::from(glance.corrected.significant && glance.holds_within_tissues());
             glance.verdict.into_iter().for_each(|verdict| verdicts[verdict as usize] += 1);
 
             effects = (effects.0.min(glance.corrected.effect.into()), effects.1.max(glance.corrected.effect.into()));
@@ -79,6 +82,7 @@ impl Task for DrawOverview {
             assay,
             tests,
             uncorrected_hits,
+            holding_within_tissues,
             verdicts,
             strongest: volcano.first().filter(|glance| glance.corrected.significant).map(|glance| glance.pair),
             volcano: painter.volcano(&volcano),

@@ -46,8 +46,11 @@ impl Task for VaryCorrection {
         let choose = |&nearest| basis.controls(drug..drug + 1, &table, &ControlRules { nearest, ..self.rules.clone() });
         let estimates = basis.estimate(&excluded.iter().flat_map(choose).collect::<Vec<_>>(), MOST_COMPONENTS);
         let series = estimates.iter().map(|glds| {
-            let subject =
-                |used| Subject { response: response.as_slice(), covariates: glds.covariates.columns(0, used).into() };
+            let subject = |used| Subject {
+                response: response.as_slice(),
+                covariates: glds.covariates.columns(0, used).into(),
+                within_groups: false,
+            };
             let subjects: Vec<Subject> = (0..=glds.covariates.ncols()).map(subject).collect();
             let mut found = Vec::new();
             let scanner = Scanner { subjects: &subjects, groups: None, test: self.pairs.test, intervals: false };

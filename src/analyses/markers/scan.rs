@@ -150,12 +150,14 @@ impl Responses {
     }
 }
 
-/// A scan for each model. They go tile by tile together, so that each block is read once and the workers stay busy.
+/// A scan for each model. They go tile by tile together, and share most of their products.
 pub async fn scans(job: &Job, stage: &str, pairs: &Pairs, models: Vec<Model>) -> Result<Vec<Scan>> {
     let tiles = pairs.tiles();
-    let tasks = tiles.iter().flat_map(|tile| models.iter().map(|model| ScanTile::new(pairs, model, tile)));
-    let all = job.shards(stage, tasks).await?;
-    let shards_of = |model: usize| all.iter().skip(model).step_by(models.len()).copied().collect::<Vec<_>>();
+    let mut by_tile = Vec::new();
+    for shards in job.shards(stage, tiles.iter().map(|tile| ScanTile::new(pairs, &models, tile))).await? {
+        by_tile.push(job.fetch(shards).await?);
+    }
+    let shards_of = |model: usize| by_tile.iter().map(|shards| shards[model]).collect::<Vec<_>>();
     let mut families = BTreeMap::<(usize, Assay), Vec<Stored<Shard>>>::new();
     for model in 0..models.len() {
         for (tile, shard) in tiles.iter().zip(shards_of(model)) {
@@ -206,7 +208,7 @@ impl Scan {
             let tile = &tiles[tile];
             let (shard, curve) = (workspace.get(self.shards[tile.index])?, self.curve(workspace, tile.block)?);
             let pairs: Vec<Pair> = positions.iter().map(|&position| wanted[position]).collect();
-            ScanTile::new(&self.pairs, &self.model, tile).revisit(
+            ScanTile::new(&self.pairs, std::slice::from_ref(&self.model), tile).revisit(
                 workspace,
                 &pairs,
                 intervals,

@@ -20,52 +20,61 @@ pub struct ScanTile {
     drugs: Range<usize>,
     set: Stored<FeatureSet>,
     test: Test,
+    models: Vec<Terms>,
+}
+
+/// A [`Model`] with only these drugs' general sensitivity, so that a change elsewhere does not rerun the tile.
+#[derive(Serialize, Deserialize)]
+struct Terms {
     glds: Option<Stored<Vec<DrugGlds>>>,
     covariates: Option<Stored<DMatrix<f64>>>,
     tissue: Option<Stored<Annotations>>,
 }
 
 impl ScanTile {
-    pub fn new(pairs: &Pairs, model: &Model, tile: &Tile) -> Self {
-        let glds = model.glds.as_ref().map(|glds| glds.batches[tile.index % glds.batches.len()]);
-        let (Pairs { responses, test, .. }, Model { covariates, tissue, .. }) = (pairs, model);
+    /// The models that have tissues must have the same ones.
+    pub fn new(pairs: &Pairs, models: &[Model], tile: &Tile) -> Self {
+        let terms = |model: &Model| Terms {
+            glds: model.glds.as_ref().map(|glds| glds.batches[tile.index % glds.batches.len()]),
+            covariates: model.covariates,
+            tissue: model.tissue,
+        };
         let (drugs, set) = (tile.drugs.clone(), pairs.blocks[tile.block].set);
-        Self { responses: *responses, drugs, set, test: *test, glds, covariates: *covariates, tissue: *tissue }
+        Self { responses: pairs.responses, drugs, set, test: pairs.test, models: models.iter().map(terms).collect() }
     }
 
-    /// Calls `found` with the drug, the position in `features`, and the result.
+    /// Calls `found` with the model, the drug, the position in `features`, and the result.
     fn test(
         &self,
         workspace: &Workspace,
         (drugs, features): (&[usize], &[usize]),
         intervals: bool,
-        mut found: impl FnMut(usize, usize, Association),
+        mut found: impl FnMut(usize, usize, usize, Association),
     ) -> Result<()> {
-        let (glds, shared) = (workspace.get_optional(self.glds)?, workspace.get_optional(self.covariates)?);
-        let own = |drug: usize| glds.as_ref().map(|glds| &glds[drug - self.drugs.start].covariates);
-        let drugs: Vec<usize> =
-            drugs.iter().copied().filter(|&drug| own(drug).is_none_or(|own| !own.is_empty())).collect();
-        let responses = self.responses.columns(workspace, &drugs)?;
-        let subject = |(response, &drug): (_, &usize)| {
-            let columns: Vec<f64> =
-                own(drug).into_iter().chain(shared.as_deref()).flat_map(DMatrix::as_slice).copied().collect();
-            Subject {
-                response,
-                covariates: DMatrix::from_vec(responses.nrows(), columns.len() / responses.nrows(), columns),
+        let responses = self.responses.columns(workspace, drugs)?;
+        let (mut subjects, mut owners) = (Vec::new(), Vec::new());
+        for (response, &drug) in responses.as_slice().chunks_exact(responses.nrows()).zip(drugs) {
+            for (model, terms) in self.models.iter().enumerate() {
+                let (glds, shared) = (workspace.get_optional(terms.glds)?, workspace.get_optional(terms.covariates)?);
+                let own = glds.as_ref().map(|glds| &glds[drug - self.drugs.start].covariates);
+                if own.is_none_or(|own| !own.is_empty()) {
+                    let columns = [own, shared.as_deref()].map(|part| part.map_or(&[][..], DMatrix::as_slice)).concat();
+                    let covariates = DMatrix::from_vec(response.len(), columns.len() / response.len(), columns);
+                    subjects.push(Subject { response, covariates, within_groups: terms.tissue.is_some() });
+                    owners.push((model, drug));
+                }
             }
-        };
-        let subjects: Vec<Subject> =
-            responses.as_slice().chunks_exact(responses.nrows()).zip(&drugs).map(subject).collect();
-        let groups =
-            workspace.get_optional(self.tissue)?.and_then(|annotations| Some(annotations.tissue.as_ref()?.groups()));
+        }
+        let annotations = workspace.get_optional(self.models.iter().find_map(|terms| terms.tissue))?;
+        let groups = annotations.and_then(|annotations| Some(annotations.tissue.as_ref()?.groups()));
         let scanner = Scanner { subjects: &subjects, groups: groups.as_deref(), test: self.test, intervals };
         scanner.scan(&*workspace.get(self.set)?, features, |subject, feature, association| {
-            found(drugs[subject], feature, association)
+            found(owners[subject].0, owners[subject].1, feature, association)
         });
         Ok(())
     }
 
-    /// Calls `found` with the position in `pairs` and the result.
+    /// For a task of one model. Calls `found` with the position in `pairs` and the result.
     pub fn revisit(
         &self,
         workspace: &Workspace,
@@ -76,7 +85,7 @@ impl ScanTile {
         let width = workspace.get(self.set)?.names.len();
         if !intervals && pairs.len() * 4 > self.drugs.len() * width {
             let mut all = vec![None; self.drugs.len() * width];
-            self.test_all(workspace, width, |entry, association| all[entry] = Some(association))?;
+            self.test_all(workspace, width, |_, entry, association| all[entry] = Some(association))?;
             let entries = pairs.iter().map(|pair| all[(pair.drug - self.drugs.start) * width + pair.feature]);
             entries
                 .enumerate()
@@ -88,32 +97,40 @@ impl ScanTile {
         for of_drug in order.chunk_by(|&a, &b| pairs[a].drug == pairs[b].drug) {
             let features: Vec<usize> = of_drug.iter().map(|&index| pairs[index].feature).collect();
             let drug = [pairs[of_drug[0]].drug];
-            self.test(workspace, (&drug, &features), intervals, |_, position, association| {
+            self.test(workspace, (&drug, &features), intervals, |_, _, position, association| {
                 found(of_drug[position], association)
             })?;
         }
         Ok(())
     }
 
-    fn test_all(&self, workspace: &Workspace, width: usize, mut found: impl FnMut(usize, Association)) -> Result<()> {
+    /// Calls `found` with the model, the entry of its shard, and the result.
+    fn test_all(
+        &self,
+        workspace: &Workspace,
+        width: usize,
+        mut found: impl FnMut(usize, usize, Association),
+    ) -> Result<()> {
         let (drugs, features): (Vec<usize>, Vec<usize>) = (self.drugs.clone().collect(), (0..width).collect());
-        self.test(workspace, (&drugs, &features), false, |drug, feature, association| {
-            found((drug - self.drugs.start) * width + feature, association);
+        self.test(workspace, (&drugs, &features), false, |model, drug, feature, association| {
+            found(model, (drug - self.drugs.start) * width + feature, association);
         })
     }
 }
 
 impl Task for ScanTile {
-    type Output = Shard;
+    /// One for each model.
+    type Output = Vec<Stored<Shard>>;
 
-    fn run(self, workspace: &Workspace) -> Result<Shard> {
+    fn run(self, workspace: &Workspace) -> Result<Self::Output> {
         let width = workspace.get(self.set)?.names.len();
         let entries = self.drugs.len() * width;
-        let mut shard = Shard { evidence: vec![UNTESTED; entries], effects: vec![f32::NAN; entries] };
-        self.test_all(workspace, width, |entry, association| {
-            shard.evidence[entry] = evidence(association.p);
-            shard.effects[entry] = association.effect as f32;
+        let untested = Shard { evidence: vec![UNTESTED; entries], effects: vec![f32::NAN; entries] };
+        let mut shards = vec![untested; self.models.len()];
+        self.test_all(workspace, width, |model, entry, association| {
+            shards[model].evidence[entry] = evidence(association.p);
+            shards[model].effects[entry] = association.effect as f32;
         })?;
-        Ok(shard)
+        Ok(shards.into_iter().map(|shard| workspace.put(shard)).collect())
     }
 }

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::sums::Sums;
 use super::{Association, Subject, Test};
 use crate::data::BitSet;
 use crate::order::Order;
 use crate::stats::distributions::{TTest, normal_quantile};
+use crate::stats::matrix::{dot, select_rows, sum};
 use crate::stats::ranks::ranks;
 use crate::stats::regression::{Adjustment, COLLINEAR, Regression};
 
@@ -32,6 +32,26 @@ impl Samples {
     }
 }
 
+/// Of one feature, over the rows of one fit.
+#[derive(Clone, Copy)]
+pub struct Sums {
+    carriers: usize,
+    squares: f64,
+    /// The part of `squares` that the group means and the covariates account for.
+    explained: f64,
+    with_residuals: f64,
+    with_tested: f64,
+}
+
+impl Sums {
+    /// `products` are the feature's with [`Fit::vectors`], and `by_groups` the squares that the group means explain.
+    #[inline]
+    pub fn new(carriers: usize, squares: f64, by_groups: f64, products: &[f64]) -> Self {
+        let explained = by_groups + products[2..].iter().map(|product| product * product).sum::<f64>();
+        Self { carriers, squares, explained, with_residuals: products[0], with_tested: products[1] }
+    }
+}
+
 pub struct Fit {
     /// The rows that have a response and covariates.
     pub measured: BitSet,
@@ -39,6 +59,7 @@ pub struct Fit {
     pub group_shares: Vec<f64>,
     /// The samples of those rows.
     samples: Vec<usize>,
+    width: usize,
     adjustment: Adjustment,
     residuals: Vec<f64>,
     tested: Vec<f64>,
@@ -55,9 +76,9 @@ impl Fit {
             known.iter_mut().zip(covariate).for_each(|(known, value)| *known &= !value.is_nan());
         }
         let measured = BitSet::from_fn(all.order.len(), |row| known[all.order[row]]);
-        let (samples, groups): (Vec<_>, _) =
-            measured.members().map(|row| (all.order[row], all.group_of_row[row])).unzip();
-        let adjustment = Adjustment::new(groups, &subject.covariates.select_rows(&samples));
+        let group = |row: usize| if subject.within_groups { all.group_of_row[row] } else { 0 };
+        let (samples, groups): (Vec<_>, _) = measured.members().map(|row| (all.order[row], group(row))).unzip();
+        let adjustment = Adjustment::new(groups, &select_rows(&subject.covariates, &samples));
         let response: Vec<f64> = samples.iter().map(|&sample| subject.response[sample]).collect();
         let (residuals, squares) = adjustment.remainder(&response).filter(|_| adjustment.freedom() > 0)?;
         let (tested, tested_squares) = if test.normal_scores {
@@ -66,13 +87,15 @@ impl Fit {
             (residuals.clone(), squares)
         };
         let size = |group: usize| adjustment.group_sizes().get(group).copied().filter(|&size| size > 0);
-        let group_shares =
-            (0..all.groups.len()).map(|group| size(group).map_or(0.0, |size| 1.0 / size as f64)).collect();
+        let groups = if subject.within_groups { all.groups.len() } else { 1 };
+        let group_shares = (0..groups).map(|group| size(group).map_or(0.0, |size| 1.0 / size as f64)).collect();
+        let width = 2 + adjustment.basis().len();
         let (t_test, fewest_carriers) = (TTest::new(adjustment.freedom()), test.fewest_carriers);
         Some(Self {
             measured,
             group_shares,
             samples,
+            width,
             adjustment,
             residuals,
             tested,
@@ -82,20 +105,26 @@ impl Fit {
         })
     }
 
-    /// How many vectors [`Self::spread_into`] gives.
-    pub fn width(&self) -> usize {
-        2 + self.adjustment.basis().len()
+    /// What features are summed against, over the measured rows: the residuals, the tested values, and the
+    /// covariates' basis.
+    pub fn vectors(&self) -> impl Iterator<Item = &[f64]> {
+        [&self.residuals[..], &self.tested].into_iter().chain(self.adjustment.basis())
     }
 
-    /// Calls `put` with the row, the number and the value of each entry of the vectors that features are summed
-    /// against: the residuals, the tested values, and the covariates' basis.
-    pub fn spread_into(&self, mut put: impl FnMut(usize, usize, f64)) {
-        let rows: Vec<usize> = self.measured.members().collect();
-        for (number, vector) in
-            [&self.residuals[..], &self.tested].into_iter().chain(self.adjustment.basis()).enumerate()
-        {
-            rows.iter().zip(vector).for_each(|(&row, &value)| put(row, number, value));
-        }
+    /// How many [`Self::vectors`] there are.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The sums of one feature, with nothing prepared.
+    pub fn sums(&self, values: &[f32]) -> Sums {
+        let mut values = self.select(values);
+        let carriers = values.iter().filter(|&&value| value != 0.0).count();
+        let mean = sum(&values) / values.len() as f64;
+        values.iter_mut().for_each(|value| *value -= mean);
+        let (squares, rest) = (dot(&values, &values), self.adjustment.residuals(&values));
+        let [with_residuals, with_tested] = [&self.residuals, &self.tested].map(|vector| dot(vector, &rest));
+        Sums { carriers, squares, explained: squares - dot(&rest, &rest), with_residuals, with_tested }
     }
 
     #[inline]

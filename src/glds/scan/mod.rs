@@ -3,10 +3,12 @@
 //! The response is projected off the covariates once. A feature then needs only its sums against that residual and
 //! against the covariates' basis: additions over the carriers of a mutation, or one matrix product for expression.
 
+mod binary;
+mod dense;
 mod fit;
-mod sums;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
@@ -21,11 +23,13 @@ pub struct Test {
     pub fewest_carriers: usize,
 }
 
-/// One drug. Samples with NaN in either part are left out.
+/// One drug under one model. Samples with NaN in the response or a covariate are left out.
 pub struct Subject<'a> {
     pub response: &'a [f64],
     /// Samples × covariates.
     pub covariates: DMatrix<f64>,
+    /// Whether each of [`Scanner::groups`] gets a mean of its own.
+    pub within_groups: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -40,9 +44,13 @@ pub struct Association {
     pub interval: Option<(f64, f64)>,
 }
 
+/// Fewer features do not repay the setting up of a matrix product.
+const FEWEST_FOR_PRODUCTS: usize = 8;
+
 pub struct Scanner<'a> {
+    /// Those of one response share much of their work if they stand together.
     pub subjects: &'a [Subject<'a>],
-    /// A group for each sample, such as its tissue. Each group gets a mean of its own.
+    /// A group for each sample, such as its tissue.
     pub groups: Option<&'a [usize]>,
     pub test: Test,
     /// Intervals cost some fifty times as much as the tests.
@@ -63,7 +71,7 @@ impl Scanner<'_> {
             let (subjects, fits): (Vec<usize>, Vec<Fit>) = self.subjects.iter().enumerate().filter_map(fit).unzip();
             let regressions: Vec<_> = fits.iter().filter(|_| self.intervals).map(Fit::regression).collect();
             let values: Vec<&[f32]> = positions.iter().map(|&position| set.feature(features[position])).collect();
-            let finish = |fit: usize, feature: usize, sums| {
+            let mut finish = |fit: usize, feature: usize, sums| {
                 let Some(mut association) = fits[fit].test(sums, set.kind == Kind::Binary) else { return };
                 if let Some(Some(regression)) = regressions.get(fit) {
                     association.interval =
@@ -71,10 +79,24 @@ impl Scanner<'_> {
                 }
                 found(subjects[fit], positions[feature], association);
             };
-            match set.kind {
-                Kind::Binary => sums::over_carriers(&samples, &fits, &values, finish),
-                Kind::Calls | Kind::Continuous => sums::by_products(&samples, &fits, &values, finish),
+            if set.kind == Kind::Binary {
+                binary::over_carriers(&samples, &fits, &values, finish);
+            } else if values.len() >= FEWEST_FOR_PRODUCTS {
+                dense::by_products(&samples, &fits, &self.families(&subjects, &fits), &values, finish);
+            } else {
+                for (number, fit) in fits.iter().enumerate() {
+                    values.iter().enumerate().for_each(|(feature, values)| finish(number, feature, fit.sums(values)));
+                }
             }
         }
+    }
+
+    /// The runs of `fits` that have one response and the same rows. `subjects` says whose fit each is.
+    fn families(&self, subjects: &[usize], fits: &[Fit]) -> Vec<Range<usize>> {
+        let response = |fit: usize| self.subjects[subjects[fit]].response;
+        let alike =
+            |&a: &usize, &b: &usize| std::ptr::eq(response(a), response(b)) && fits[a].measured == fits[b].measured;
+        let numbers: Vec<usize> = (0..fits.len()).collect();
+        numbers.chunk_by(alike).map(|run| run[0]..run[0] + run.len()).collect()
     }
 }

@@ -85,7 +85,7 @@ impl Task for FindComponents {
 
     fn run(self, workspace: &Workspace) -> Result<Components> {
         let sensitivity = &workspace.get(self.completed)?.values * self.sensitive.sign();
-        let components = Pca::new(sensitivity).components(MOST_COMPONENTS);
+        let components = Pca::of_all(sensitivity, MOST_COMPONENTS);
         if components.explained.is_empty() {
             fail!("Too few drugs vary between samples for the screen to have components.");
         }

@@ -11,7 +11,7 @@ use crate::analyses::{Block, Findings};
 use crate::charts::colours::{BLUE, GREY};
 use crate::charts::recipes::{self, strength};
 use crate::charts::{Axis, Picture, Plot, Point};
-use crate::data::{Factor, GeneSet};
+use crate::data::{Factor, GeneSet, Screen};
 use crate::export::{Column, Table};
 use crate::glds::feature_matrix::FeatureMatrix;
 use crate::jobs::{Stored, Task, Workspace};
@@ -31,6 +31,7 @@ const FEWEST_IN_CLASS: usize = 3;
 #[derive(Serialize, Deserialize)]
 pub struct DescribeOutcome {
     pub genes: GeneSet,
+    pub screen: Stored<Screen>,
     pub blocks: Vec<Block>,
     pub outcome: Stored<Classes>,
     pub background: Vec<Stored<Vec<(f64, f64)>>>,
@@ -43,6 +44,7 @@ impl Task for DescribeOutcome {
     fn run(self, workspace: &Workspace) -> Result<Findings> {
         let (outcome, (coverage, matrix)) =
             (workspace.get(self.outcome)?, Coverage::of(workspace, &self.genes, &self.blocks)?);
+        let matrix = matrix.by_name(&workspace.get(self.screen)?.samples);
         let Classes { name, factor } = &*outcome;
         let sizes =
             [0, 1].map(|class| matrix.samples.iter().filter(|&&sample| factor.codes[sample] == Some(class)).count());

@@ -85,7 +85,7 @@ impl Analysis for Outcome {
         let background = job
             .shards("Testing every gene", blocks.iter().map(|block| TestOutcome { set: block.set, outcome }))
             .await?;
-        job.value(DescribeOutcome { genes, blocks, outcome, background, seed: self.seed }).await
+        job.value(DescribeOutcome { genes, screen: cohort.screen, blocks, outcome, background, seed: self.seed }).await
     }
 
     async fn suggest(self, _job: &Job, study: &Study, typed: &str) -> Result<Vec<String>> {
