@@ -4,6 +4,8 @@
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/markerlens
 BINDGEN=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)
 TRUNK=$(sed -n 's/.*- trunk=//p' environment.yml)
+BINARYEN=$(sed -n 's/.*- binaryen=//p' environment.yml)
+WASM_OPT_CRATE=0.116.1
 OLDEST_RUST=$(sed -n 's/^rust-version = "1\.\(.*\)"/\1/p' Cargo.toml)
 GECKODRIVER=0.37.1
 AXE=4.14.1
@@ -23,32 +25,53 @@ rustup_will_do() {
     rustup target add wasm32-unknown-unknown 2>/dev/null && rustup component add clippy rustfmt 2>/dev/null
 }
 
+conda_manager() {
+  command -v micromamba || command -v mamba || command -v conda
+}
+
 create_conda_environment() {
-  local manager
-  for manager in micromamba mamba conda; do
-    if has $manager; then
-      echo "Installing Rust and Trunk from conda-forge into $CACHE/conda" >&2
-      rm -rf "$CACHE/conda"
-      $manager env create --yes --quiet --prefix "$CACHE/conda" --file environment.yml
-      cp environment.yml "$CACHE/conda/"
-      return
-    fi
-  done
-  refuse "Markerlens needs Rust 1.$OLDEST_RUST or later with its wasm32 target. Install one of these, then run this again:" \
-    "  rustup      https://rustup.rs  (if you have it: rustup update)" \
-    "  micromamba  https://mamba.readthedocs.io  (mamba and conda work too)"
+  conda_manager >/dev/null ||
+    refuse "Markerlens needs Rust 1.$OLDEST_RUST or later with its wasm32 target. Install one of these, then run this again:" \
+      "  rustup      https://rustup.rs  (if you have it: rustup update)" \
+      "  micromamba  https://mamba.readthedocs.io  (mamba and conda work too)"
+  echo "Installing Rust and Trunk from conda-forge into $CACHE/conda" >&2
+  rm -rf "$CACHE/conda"
+  "$(conda_manager)" env create --yes --quiet --prefix "$CACHE/conda" --file environment.yml
+  cp environment.yml "$CACHE/conda/"
+}
+
+# Debian 12's wasm-opt, version 108, mixes up a module's tables, and the app then cannot start.
+wasm_opt_will_do() {
+  has wasm-opt && (($(wasm-opt --version | cut -d ' ' -f 3) >= 116))
+}
+
+# Ready-made where conda-forge is at hand, as they take a quarter of an hour to compile.
+need_trunk_and_wasm_opt() {
+  local prefix=$CACHE/trunk-$TRUNK-binaryen-$BINARYEN
+  PATH=$prefix/bin:$PATH
+  has trunk && wasm_opt_will_do && return
+  echo "Installing Trunk and wasm-opt into $prefix" >&2
+  if conda_manager >/dev/null; then
+    rm -rf "$prefix"
+    "$(conda_manager)" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+      "trunk=$TRUNK" "binaryen=$BINARYEN"
+  else
+    has trunk || cargo install --locked --root "$prefix" "trunk@$TRUNK"
+    wasm_opt_will_do || cargo install --locked --root "$prefix" "wasm-opt@$WASM_OPT_CRATE"
+  fi
+  hash -r
 }
 
 need_build_tools() {
   if cmp -s environment.yml "$CACHE/conda/environment.yml"; then
     PATH=$CACHE/conda/bin:$PATH
-  elif ! rustup_will_do; then
+  elif rustup_will_do; then
+    need_trunk_and_wasm_opt
+  else
     create_conda_environment
     PATH=$CACHE/conda/bin:$PATH
   fi
-  PATH=$CACHE/trunk-$TRUNK/bin:$CACHE/wasm-bindgen-$BINDGEN/bin:$PATH
-  need_program wasm-opt binaryen
-  has trunk || cargo install --locked --root "$CACHE/trunk-$TRUNK" "trunk@$TRUNK"
+  PATH=$CACHE/wasm-bindgen-$BINDGEN/bin:$PATH
   if [[ $(wasm-bindgen --version 2>/dev/null) != "wasm-bindgen $BINDGEN" ]]; then
     cargo install --locked --no-default-features --root "$CACHE/wasm-bindgen-$BINDGEN" "wasm-bindgen-cli@$BINDGEN"
     hash -r
