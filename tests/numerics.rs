@@ -1,10 +1,12 @@
 //! The numerical kernels against SciPy, natively and as the WebAssembly that the workers run.
 
-use markerlens::data::BitSet;
+use markerlens::data::{Assay, BitSet, FeatureSet, Kind};
+use markerlens::glds::scan::{Scanner, Subject, Test};
 use markerlens::stats::distributions::TTest;
 use markerlens::stats::fdr::{FdrCurve, benjamini_hochberg, evidence};
 use markerlens::stats::matrix::{
     column_products, invert_positive, product, product_transposed, row_products, transposed_product,
+    transposed_product_f32,
 };
 use markerlens::stats::pca::Pca;
 use markerlens::stats::random::generator;
@@ -88,12 +90,16 @@ fn spearman_correlations_with_ties_match_scipy() {
 
 #[test]
 fn products_and_inverses_hold_at_awkward_sizes() {
-    for (rows, inner, columns) in [(1, 1, 1), (3, 70, 5), (67, 129, 33), (130, 17, 131)] {
+    for (rows, inner, columns) in
+        [(1, 1, 1), (3, 70, 5), (67, 129, 33), (130, 17, 131), (101, 515, 7), (9, 3, 1030), (4, 0, 2)]
+    {
         let (a, b) = (random_matrix(rows, inner, 1), random_matrix(inner, columns, 2));
         let expected = DMatrix::from_fn(rows, columns, |i, j| (0..inner).map(|k| a[(i, k)] * b[(k, j)]).sum::<f64>());
         for found in [product(&a, &b), transposed_product(&a.transpose(), &b), product_transposed(&a, &b.transpose())] {
             assert!((found - &expected).amax() < 1e-12);
         }
+        let single = transposed_product_f32(&a.transpose().map(|value| value as f32), &b.map(|value| value as f32));
+        assert!((single.map(f64::from) - &expected).amax() < 1e-4);
         for found in [row_products(&a), column_products(&a.transpose())] {
             assert!((found - product_transposed(&a, &a)).amax() < 1e-12);
         }
@@ -101,5 +107,59 @@ fn products_and_inverses_hold_at_awkward_sizes() {
         assert!(
             (product(&invert_positive(positive.clone()), &positive) - DMatrix::identity(rows, rows)).amax() < 1e-10
         );
+    }
+}
+
+#[test]
+fn models_scanned_together_match_least_squares_on_each_pair() {
+    const SAMPLES: usize = 71;
+    let (mut responses, mut covariates) = (random_matrix(SAMPLES, 2, 4), random_matrix(SAMPLES, 4, 5));
+    (0..SAMPLES).step_by(5).for_each(|sample| responses[(sample, 1)] = f64::NAN);
+    covariates[(7, 3)] = f64::NAN;
+    let groups: Vec<usize> = (0..SAMPLES).map(|sample| sample % 3).collect();
+    let models = [(0, false), (3, false), (0, true), (3, true), (4, false)];
+    let subjects = responses.as_slice().chunks(SAMPLES).flat_map(|response| {
+        models.map(|(used, within_groups)| Subject {
+            response,
+            covariates: covariates.columns(0, used).into(),
+            within_groups,
+        })
+    });
+    let subjects: Vec<Subject> = subjects.collect();
+    let test = Test { normal_scores: false, fewest_carriers: 3 };
+    let scanner = Scanner { subjects: &subjects, groups: Some(&groups), test, intervals: false };
+
+    for kind in [Kind::Continuous, Kind::Binary] {
+        let of_kind = |&value: &f64| if kind == Kind::Binary { f32::from(value > 0.1) } else { value as f32 + 9.0 };
+        let mut values: Vec<f32> = random_matrix(SAMPLES, 12, 6).iter().map(of_kind).collect();
+        // A feature with a gap of its own takes another route.
+        values[3] = f32::NAN;
+        let names = vec![String::new(); 12];
+        let set = FeatureSet { assay: Assay::Other, kind, names, samples: SAMPLES, values, sites: Vec::new() };
+        let mut tested = 0;
+        scanner.scan(&set, &(0..12).collect::<Vec<_>>(), |subject, feature, found| {
+            let Subject { response, covariates, within_groups } = &subjects[subject];
+            let row = |sample: usize| {
+                let means = if *within_groups {
+                    (0..3).map(|group| f64::from(groups[sample] == group)).collect()
+                } else {
+                    vec![1.0]
+                };
+                let own = [response[sample], set.feature(feature)[sample].into()];
+                [&own[..], &means, covariates.row(sample).transpose().as_slice()].concat()
+            };
+            let rows: Vec<Vec<f64>> =
+                (0..SAMPLES).map(row).filter(|row| !row.iter().any(|value| value.is_nan())).collect();
+            let all = DMatrix::from_fn(rows.len(), rows[0].len(), |row, column| rows[row][column]);
+            let (y, x) = (all.column(0), all.columns_range(1..));
+            let inverse = x.tr_mul(&x).try_inverse().unwrap();
+            let (fit, freedom) = (&inverse * x.tr_mul(&y), x.nrows() - x.ncols());
+            let error = ((y - x * &fit).norm_squared() / freedom as f64 * inverse[(0, 0)]).sqrt();
+            assert_eq!(found.samples, rows.len());
+            assert!((found.effect - fit[0]).abs() < 1e-9);
+            assert!((found.p / TTest::new(freedom).p(fit[0] / error) - 1.0).abs() < 1e-8);
+            tested += 1;
+        });
+        assert_eq!(tested, 12 * subjects.len());
     }
 }

@@ -12,6 +12,8 @@ pub struct GapPrecision {
 }
 
 impl GapPrecision {
+    /// A browser optimises a function only between its calls, so this loop must not become part of a long one.
+    #[inline(never)]
     pub fn gather(&mut self, precision: &DMatrix<f64>, gaps: &[usize]) {
         self.diagonal.clear();
         self.before.clear();
@@ -23,6 +25,7 @@ impl GapPrecision {
     }
 
     /// Steps of preconditioned conjugate gradients. Returns each gap's move, and the fall in the squared distance.
+    #[inline(never)]
     pub fn descend(&self, mut gradient: Vec<f64>, steps: usize) -> (Vec<f64>, f64) {
         let [mut moves, mut direction, mut image] = [(); 3].map(|()| vec![0.0; gradient.len()]);
         let (mut gain, mut last_size) = (0.0, f64::INFINITY);

@@ -29,12 +29,17 @@ pub fn complete(measured: &DMatrix<f64>, parameters: Parameters, report: &dyn Fn
         .map(|drug| (mean(column(measured, drug)), standard_deviation(column(measured, drug))))
         .map(|(centre, spread)| (centre, if spread > 1e-12 * centre.abs() { spread } else { 0.0 }))
         .collect();
-    let standard = measured.map_with_location(|_, drug, value| match scales[drug] {
-        (centre, spread) if spread > 0.0 => (value - centre) / spread,
-        _ => 0.0 * value,
-    });
-    let turned = drugs_are_variables(measured);
-    let mut fit = Fit::new(if turned { standard.transpose() } else { standard }, parameters.ridge);
+    let standard = |sample: usize, drug: usize| match scales[drug] {
+        (centre, spread) if spread > 0.0 => (measured[(sample, drug)] - centre) / spread,
+        _ => 0.0 * measured[(sample, drug)],
+    };
+    let ((samples, drugs), turned) = (measured.shape(), drugs_are_variables(measured));
+    let standard = if turned {
+        DMatrix::from_fn(drugs, samples, |drug, sample| standard(sample, drug))
+    } else {
+        DMatrix::from_fn(samples, drugs, standard)
+    };
+    let mut fit = Fit::new(standard, parameters.ridge);
     let mut trace = Vec::new();
     for sweep in 0..if fit.gap_count > 0 { parameters.sweeps } else { 0 } {
         trace.push(fit.sweep(sweep, parameters));
@@ -74,12 +79,13 @@ struct Fit {
 }
 
 impl Fit {
-    fn new(values: DMatrix<f64>, ridge: f64) -> Self {
+    fn new(mut values: DMatrix<f64>, ridge: f64) -> Self {
         let (variables, observations) = values.shape();
         let gaps_of = |index| (0..variables).filter(|&variable| values[(variable, index)].is_nan()).collect();
         let gaps: Vec<Vec<usize>> = (0..observations).map(gaps_of).collect();
+        values.iter_mut().filter(|value| value.is_nan()).for_each(|value| *value = 0.0);
         Self {
-            values: values.map(|value| if value.is_nan() { 0.0 } else { value }),
+            values,
             gap_count: gaps.iter().map(Vec::len).sum(),
             gaps,
             weights: vec![1.0; observations],

@@ -6,7 +6,7 @@
 use nalgebra::DMatrix;
 use rand::RngExt;
 
-use super::matrix::{add_projections, add_scaled, column, column_mut, dot, product};
+use super::matrix::{Panels, add_scaled, column, column_mut, dot, product};
 use super::random::generator;
 use super::tridiagonal::{self, Eigen, NEGLIGIBLE};
 
@@ -45,10 +45,14 @@ struct Problem<'a> {
     wanted: usize,
     /// The orthonormal vectors so far, end to end.
     basis: Vec<f64>,
+    /// The same, for orthogonalising.
+    panels: Panels,
     next: Vec<f64>,
     diagonal: Vec<f64>,
     beside: Vec<f64>,
     next_check: usize,
+    /// The eigenvectors within the basis, once they have converged.
+    converged: Option<Eigen>,
     solved: bool,
 }
 
@@ -56,7 +60,18 @@ impl<'a> Problem<'a> {
     fn new(subset: &'a [usize], wanted: usize) -> Self {
         let (basis, next, diagonal, beside) = Default::default();
         let solved = wanted == 0 || subset.is_empty();
-        let mut problem = Self { subset, wanted, basis, next, diagonal, beside, next_check: 3 * wanted + 1, solved };
+        let mut problem = Self {
+            subset,
+            wanted,
+            basis,
+            panels: Panels::new(subset.len(), 0),
+            next,
+            diagonal,
+            beside,
+            next_check: 3 * wanted + 1,
+            converged: None,
+            solved,
+        };
         if !solved {
             problem.restart();
         }
@@ -73,7 +88,7 @@ impl<'a> Problem<'a> {
 
     fn orthogonalise(&self, vector: &mut [f64]) -> f64 {
         let before = vector.to_vec();
-        add_projections(vector, -1.0, &self.basis, &before);
+        self.panels.add_projections(vector, -1.0, &before);
         dot(vector, vector).sqrt()
     }
 
@@ -84,6 +99,7 @@ impl<'a> Problem<'a> {
             add_scaled(&mut image, -beside, &self.basis[self.basis.len() - self.subset.len()..]);
         }
         self.basis.extend_from_slice(&self.next);
+        self.panels.push(&self.next);
         self.diagonal.push(diagonal);
         let length = self.orthogonalise(&mut image);
         let noise = NEGLIGIBLE * self.diagonal.iter().copied().fold(0.0, f64::max);
@@ -112,13 +128,15 @@ impl<'a> Problem<'a> {
         let residual = |(value, last): (&f64, &f64)| (self.beside[steps - 1] * last).abs() / value;
         let excess = values.iter().zip(&vectors.row(steps - 1)).map(residual).fold(0.0, f64::max) / TOLERANCE;
         self.solved = excess <= 1.0;
+        self.converged = self.solved.then_some(Eigen { values, vectors });
         // A check costs several steps, and a problem that has been slow so far needs many for each further digit.
         let digits = libm::log10(excess).clamp(0.0, 10.0);
-        self.next_check = steps + 2 + (digits * steps as f64 / 40.0) as usize;
+        self.next_check = steps + 2 + (digits * steps as f64 / 28.0) as usize;
     }
 
     fn finish(self) -> Eigen {
-        let Eigen { values, vectors } = tridiagonal::leading(&self.diagonal, &self.beside, self.wanted);
+        let Eigen { values, vectors } =
+            self.converged.unwrap_or_else(|| tridiagonal::leading(&self.diagonal, &self.beside, self.wanted));
         let basis = DMatrix::from_vec(self.subset.len(), self.diagonal.len(), self.basis);
         Eigen { values, vectors: product(&basis, &vectors) }
     }

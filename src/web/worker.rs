@@ -12,10 +12,8 @@ use super::protocol::{Order, Payload, Report, pack, unpack};
 use crate::jobs::{Codec, Execute, Key, ReadSeek, Shared, Shelf, Workspace};
 use crate::{Error, Result};
 
-/// Past this many bytes of decoded values, those unused for longest are dropped, to be read again if need be.
-const CACHE_BYTES: usize = 160 << 20;
-/// A value this large is cached only once it has been read twice, as many are never wanted again.
-const LARGE_BYTES: usize = 1 << 20;
+/// Past this many bytes of decoded values beside the largest, those unused for longest are dropped, to be read again if need be.
+const CACHE_BYTES: usize = 64 << 20;
 const SLICE_BYTES: u64 = 4 << 20;
 const MILLISECONDS_BETWEEN_REPORTS: f64 = 60.0;
 
@@ -85,7 +83,9 @@ impl WorkerShelf {
 
     fn remember(&self, key: Key, value: Shared, bytes: usize) {
         self.evict(key);
-        while self.cached_bytes.get() + bytes > CACHE_BYTES {
+        let largest = || self.cache.borrow().values().map(|cached| cached.bytes).fold(bytes, usize::max);
+        let over = |allowance: usize| self.cached_bytes.get() + bytes > CACHE_BYTES + allowance;
+        while over(0) && over(largest()) {
             let oldest = self.cache.borrow().iter().min_by_key(|(_, cached)| cached.last_use).map(|(&key, _)| key);
             let Some(oldest) = oldest else { break };
             self.evict(oldest);
@@ -111,12 +111,13 @@ impl Shelf for WorkerShelf {
             cached.last_use = self.next_use();
             return Ok(cached.value.clone());
         }
-        let bytes = match self.payload(key)? {
-            Payload::Small(array) => array.to_vec(),
-            Payload::Large(blob) => read(&blob)?.to_vec(),
+        let (bytes, is_small) = match self.payload(key)? {
+            Payload::Small(array) => (array.to_vec(), true),
+            Payload::Large(blob) => (read(&blob)?.to_vec(), false),
         };
         let value = (codec.decode)(&bytes)?;
-        if bytes.len() < LARGE_BYTES || !self.read_before.borrow_mut().insert(key) {
+        // Most large values are never wanted again.
+        if is_small || !self.read_before.borrow_mut().insert(key) {
             self.remember(key, value.clone(), bytes.len());
         }
         Ok(value)
@@ -124,10 +125,8 @@ impl Shelf for WorkerShelf {
 
     fn put(&self, key: Key, value: Shared, codec: Codec) {
         let bytes = (codec.encode)(&value);
+        drop(value);
         self.publish(key, &bytes);
-        if bytes.len() < LARGE_BYTES {
-            self.remember(key, value, bytes.len());
-        }
     }
 
     fn open(&self, key: Key) -> Result<Box<dyn ReadSeek>> {

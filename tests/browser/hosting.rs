@@ -44,6 +44,15 @@ fn the_site_is_small_and_its_first_screen_needs_no_worker() {
 }
 
 #[test]
+fn the_worker_multiplies_with_simd() {
+    let (_, code) = built_files().find(|(name, _)| name.starts_with("worker") && name.ends_with(".wasm")).unwrap();
+    // A multiplication that feeds an addition, of `f32x4` and of `f64x2`. The product's kernel alone has eight of each.
+    for [multiply, add] in [[0xe6, 0xe4], [0xf2, 0xf0]] {
+        assert!(memchr::memmem::find_iter(&code, &[0xfd, multiply, 1, 0xfd, add, 1]).count() >= 8);
+    }
+}
+
+#[test]
 fn all_code_is_named_by_its_content() {
     let code: Vec<String> = built_files()
         .map(|file| file.0)

@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::overview::{DrawOverview, Overview};
+use super::overview::{Chart, DrawOverview};
+use super::tally::{Tally, TallyPart};
 use super::{Associations, associations};
 use crate::analyses::tables::{TableSource, TableView};
 use crate::analyses::{Analysis, Findings, Part, Place, Step, Study};
+use crate::charts::Picture;
+use crate::data::Assay;
 use crate::export::{Column, Table};
 use crate::glds::{FEWEST_CONTROLS, Preset, ScanSettings, Verdict};
 use crate::jobs::{Job, Stored, Task, Workspace};
@@ -51,17 +54,40 @@ impl Analysis for Associate {
 
     async fn run(self, job: &Job, study: &Study) -> Result<Findings> {
         let associations = associations(job, &study.main, &self.0).await?;
-        let draw = |&assay| DrawOverview { associations: associations.clone(), assay };
-        let overviews = job.shards("Drawing", associations.uncorrected.curves.keys().map(draw)).await?;
+        let assays: Vec<Assay> = associations.uncorrected.curves.keys().copied().collect();
+        let tally = |assay, part| TallyPart { associations: associations.clone(), assay, part };
+        let parts = assays.iter().flat_map(|&assay| (0..TallyPart::PARTS).map(move |part| tally(assay, part)));
+        let tallies = job.shards("Counting hits", parts).await?;
+        let by_assay = || assays.iter().copied().zip(tallies.chunks(TallyPart::PARTS));
+        let charts = by_assay().flat_map(|(assay, tallies)| {
+            [Chart::Volcano, Chart::BeforeAndAfter].map(|chart| DrawOverview {
+                associations: associations.clone(),
+                assay,
+                tallies: tallies.into(),
+                chart,
+            })
+        });
+        let pictures = job.shards("Drawing", charts).await?;
+        let overview =
+            |((assay, tallies), &pictures): ((_, &[_]), _)| Overview { assay, tallies: tallies.into(), pictures };
+        let overviews = by_assay().zip(pictures.as_chunks().0).map(overview).collect();
         let components = self.0.controls(study.main.drugs.len()).components;
         job.value(DescribeAssociations { associations, overviews, components, preset: self.0.preset }).await
     }
 }
 
 #[derive(Serialize, Deserialize)]
+struct Overview {
+    assay: Assay,
+    tallies: Vec<Stored<Tally>>,
+    /// In the order of [`Chart`].
+    pictures: [Stored<Picture>; 2],
+}
+
+#[derive(Serialize, Deserialize)]
 pub struct DescribeAssociations {
     associations: Associations,
-    overviews: Vec<Stored<Overview>>,
+    overviews: Vec<Overview>,
     components: usize,
     preset: Preset,
 }
@@ -70,9 +96,12 @@ impl Task for DescribeAssociations {
     type Output = Findings;
 
     fn run(self, workspace: &Workspace) -> Result<Findings> {
-        let mut overviews = workspace.get_all(&self.overviews)?;
-        overviews.retain(|overview| overview.tests > 0);
-        let total = |of: &dyn Fn(&Overview) -> usize| overviews.iter().map(|overview| of(overview)).sum::<usize>();
+        let mut overviews = Vec::new();
+        for overview in &self.overviews {
+            let tally = Tally::of_parts(workspace, &overview.tallies)?;
+            overviews.extend((tally.tests > 0).then_some((overview, tally)));
+        }
+        let total = |of: &dyn Fn(&Tally) -> usize| overviews.iter().map(|(_, tally)| of(tally)).sum::<usize>();
         let Some((first, others)) = overviews.split_first() else {
             let fewest = self.associations.pairs().test.fewest_carriers;
             fail!(
@@ -82,34 +111,34 @@ impl Task for DescribeAssociations {
         };
         let mut findings = Findings::new(self.headline(workspace, &overviews)?);
         let mut facts = vec![
-            ("Tests", total(&|overview| overview.tests)),
-            ("Hits uncorrected", total(&|overview| overview.uncorrected_hits)),
-            ("Hits corrected", total(&Overview::corrected_hits)),
-            ("Revealed", total(&|overview| overview.count(Verdict::Revealed))),
-            ("Confounded", total(&|overview| overview.count(Verdict::Confounded))),
+            ("Tests", total(&|tally| tally.tests)),
+            ("Hits uncorrected", total(&|tally| tally.uncorrected_hits)),
+            ("Hits corrected", total(&Tally::corrected_hits)),
+            ("Revealed", total(&|tally| tally.count(Verdict::Revealed))),
+            ("Confounded", total(&|tally| tally.count(Verdict::Confounded))),
         ];
         if self.associations.within_tissue.is_some() {
-            facts.push(("Hold within tissues", total(&|overview| overview.holding_within_tissues)));
+            facts.push(("Hold within tissues", total(&|tally| tally.holding_within_tissues)));
         }
         findings.facts(facts.into_iter().map(|(label, value)| (label, count(value))));
         self.add_caveats(workspace, &mut findings)?;
 
-        add_figures(&mut findings, first);
-        let present = |verdict: &&Verdict| total(&|overview| overview.count(**verdict)) > 0;
+        add_figures(workspace, &mut findings, first.0)?;
+        let present = |verdict: &&Verdict| total(&|tally| tally.count(**verdict)) > 0;
         let mut shortcuts: Vec<String> =
             Verdict::ALL[..4].iter().filter(present).map(|verdict| verdict.name().into()).collect();
         if !others.is_empty() {
-            shortcuts.extend(overviews.iter().map(|overview| overview.assay.label().into()));
+            shortcuts.extend(overviews.iter().map(|(overview, _)| overview.assay.label().into()));
         }
         findings.parts.push(Part::Table(TableView {
             file_name: "associations.csv".into(),
             title: "Associations".into(),
             columns: self.associations.columns(),
-            rows: total(&|overview| overview.tests),
+            rows: total(&|tally| tally.tests),
             shortcuts,
             source: TableSource::Scan(workspace.put(self.associations)),
         }));
-        others.iter().for_each(|overview| add_figures(&mut findings, overview));
+        others.iter().try_for_each(|(overview, _)| add_figures(workspace, &mut findings, overview))?;
         if !others.is_empty() {
             findings.table(workspace, "hits_by_assay", "Hits by kind of feature", by_assay(&overviews));
         }
@@ -118,12 +147,13 @@ impl Task for DescribeAssociations {
 }
 
 impl DescribeAssociations {
-    fn headline(&self, workspace: &Workspace, overviews: &[Arc<Overview>]) -> Result<String> {
+    fn headline(&self, workspace: &Workspace, overviews: &[(&Overview, Tally)]) -> Result<String> {
         let associations = &self.associations;
-        let hits: usize = overviews.iter().map(|overview| overview.corrected_hits()).sum();
+        let hits: usize = overviews.iter().map(|(_, tally)| tally.corrected_hits()).sum();
         let level =
             format!("after correction for general sensitivity, at a false discovery rate of {}", associations.fdr);
-        let Some((assay, pair)) = overviews.iter().find_map(|overview| Some((overview.assay, overview.strongest?)))
+        let Some((assay, pair)) =
+            overviews.iter().find_map(|(overview, tally)| Some((overview.assay, tally.strongest()?)))
         else {
             return Ok(format!("No association is significant {level}."));
         };
@@ -182,18 +212,20 @@ impl DescribeAssociations {
     }
 }
 
-fn add_figures(findings: &mut Findings, overview: &Overview) {
+fn add_figures(workspace: &Workspace, findings: &mut Findings, overview: &Overview) -> Result<()> {
+    let picture = |chart: Chart| workspace.get(overview.pictures[chart as usize]).map(Arc::unwrap_or_clone);
     let assay = overview.assay.label();
     let stem = |figure: &str| format!("{figure}_{}", assay.replace(' ', "_"));
     let caption = "Each point is a drug and a feature. Where weak points would hide each other, one is drawn.";
-    findings.figure(&stem("volcano"), format!("Corrected effects: {assay}"), caption, overview.volcano.clone());
+    findings.figure(&stem("volcano"), format!("Corrected effects: {assay}"), caption, picture(Chart::Volcano)?);
     let caption = "Correction strengthens the points above the line and weakens those below it. A revealed marker shifts \
                    the response relative to the sample's general sensitivity.";
     let title = format!("Before and after correction: {assay}");
-    findings.figure(&stem("before_and_after"), title, caption, overview.before_and_after.clone());
+    findings.figure(&stem("before_and_after"), title, caption, picture(Chart::BeforeAndAfter)?);
+    Ok(())
 }
 
-fn by_assay(overviews: &[Arc<Overview>]) -> Table {
+fn by_assay(overviews: &[(&Overview, Tally)]) -> Table {
     let columns = [
         ("assay", "Assay"),
         ("tests", "Tests"),
@@ -202,9 +234,9 @@ fn by_assay(overviews: &[Arc<Overview>]) -> Table {
         ("confounded", "Confounded"),
         ("weakened", "Weakened"),
     ];
-    let rows = overviews.iter().map(|overview| {
-        let [robust, revealed, confounded, weakened, _] = overview.verdicts;
-        row![overview.assay.label(), overview.tests, robust, revealed, confounded, weakened]
+    let rows = overviews.iter().map(|(overview, tally)| {
+        let [robust, revealed, confounded, weakened, _] = tally.verdicts;
+        row![overview.assay.label(), tally.tests, robust, revealed, confounded, weakened]
     });
     Table::new(columns.map(|(name, label)| Column::new(name, label)), rows)
 }

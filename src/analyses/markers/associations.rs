@@ -105,6 +105,11 @@ impl Associations {
         }))
     }
 
+    /// Half as much to read, for whoever has no use for [`Glance::within_tissue`].
+    pub fn without_tissue_check(&self) -> Self {
+        Self { within_tissue: None, ..self.clone() }
+    }
+
     /// Visits every tested pair of the tiles that are `wanted`.
     pub fn glance(
         &self,

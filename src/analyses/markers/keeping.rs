@@ -99,7 +99,7 @@ impl Task for FindFloor {
         const COARSENESS: u32 = 12;
         let mut counts = vec![0; 1 << (Evidence::BITS - COARSENESS)];
         let tally = |glance: Glance| counts[(strength(&glance) >> COARSENESS) as usize] += 1;
-        workspace.get(self.associations)?.glance(workspace, |_| true, tally)?;
+        workspace.get(self.associations)?.without_tissue_check().glance(workspace, |_| true, tally)?;
         let mut kept = 0;
         let too_weak = counts.iter().rposition(|count| {
             kept += count;

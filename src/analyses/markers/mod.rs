@@ -12,6 +12,7 @@ mod robustness;
 mod rows;
 mod samples;
 mod scan;
+mod tally;
 mod tile;
 
 pub use self::associate::Associate;
@@ -30,6 +31,7 @@ use self::robustness::VaryCorrection;
 pub use self::rows::{AssociationRows, SaveAssociations, save_associations, verdict_badge};
 use self::scan::ControlFdr;
 pub use self::scan::{Detail, Model, Pair, Pairs, Responses, Scan, Shard, Tile, scans};
+use self::tally::TallyPart;
 use self::tile::ScanTile;
 use super::Entry;
 
@@ -38,6 +40,7 @@ task_list!(
     EstimateGlds,
     ScanTile,
     ControlFdr,
+    TallyPart,
     DrawOverview,
     DescribeAssociations,
     OrderAssociations,

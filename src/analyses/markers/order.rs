@@ -37,9 +37,12 @@ impl Task for OrderAssociations {
             None => ("p".into(), false),
         };
         let sorter = Sorter::new(&column, &screen, &names);
+        let associations = if column == "tissue" { associations } else { associations.without_tissue_check().into() };
 
         // The sort key, then the strongest first, then the position.
-        let (mut rows, mut matching) = (Vec::<(u64, u32)>::new(), 0);
+        let room = (associations.pairs().drugs * associations.pairs().features()).min(MOST_LISTED * 3 / 2);
+        let (mut rows, mut matching, mut last_listed) =
+            (Vec::<(u64, u32)>::with_capacity(room), 0, (u64::MAX, u32::MAX));
         for (block, names) in names.iter().enumerate() {
             let in_assay = words.found_in(associations.assay(block).label());
             let in_features: Vec<u32> = names.iter().map(|name| words.found_in(name) | in_assay).collect();
@@ -55,11 +58,14 @@ impl Task for OrderAssociations {
                     let key = key(&glance)
                         .map(|key| key.min(BLANK - 1))
                         .map_or(BLANK, |key| if descending { BLANK - 1 - key } else { key });
-                    rows.push((u64::from(key) << 32 | u64::from(!glance.leading().evidence), glance.position));
+                    let row = (u64::from(key) << 32 | u64::from(!glance.leading().evidence), glance.position);
                     matching += 1;
-                    if rows.len() == 2 * MOST_LISTED {
-                        rows.select_nth_unstable(MOST_LISTED);
-                        rows.truncate(MOST_LISTED);
+                    if row < last_listed {
+                        if rows.len() == room {
+                            last_listed = *rows.select_nth_unstable(MOST_LISTED - 1).1;
+                            rows.truncate(MOST_LISTED);
+                        }
+                        rows.push(row);
                     }
                 },
             )?;

@@ -1,7 +1,8 @@
-//! One assay's tests, counted and drawn.
+//! One assay's tests, drawn.
 
 use serde::{Deserialize, Serialize};
 
+use super::tally::Tally;
 use super::{Associations, Glance, Pair, marker_link};
 use crate::Result;
 use crate::charts::colours::{AMBER, BLUE, Colour, GREEN, GREY, ORANGE, PURPLE, RED};
@@ -9,84 +10,52 @@ use crate::charts::recipes::strength;
 use crate::charts::{Axis, Crowd, Picture, Plot, Point};
 use crate::data::{Assay, Screen};
 use crate::glds::Verdict;
-use crate::jobs::{Task, Workspace};
+use crate::jobs::{Stored, Task, Workspace};
 use crate::stats::fdr::{Evidence, p_value};
 use crate::text::number;
 
 /// So many of the strongest hits are named, as far as there is room.
 const NAMED: usize = 8;
 
-#[derive(Serialize, Deserialize)]
-pub struct Overview {
-    pub assay: Assay,
-    pub tests: usize,
-    pub uncorrected_hits: usize,
-    /// Of the corrected hits.
-    pub holding_within_tissues: usize,
-    /// In the order of [`Verdict::ALL`].
-    pub verdicts: [usize; 5],
-    pub strongest: Option<Pair>,
-    pub volcano: Picture,
-    pub before_and_after: Picture,
-}
-
-impl Overview {
-    pub fn count(&self, verdict: Verdict) -> usize {
-        self.verdicts[verdict as usize]
-    }
-
-    pub fn corrected_hits(&self) -> usize {
-        self.count(Verdict::Robust) + self.count(Verdict::Revealed)
-    }
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Chart {
+    Volcano,
+    BeforeAndAfter,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct DrawOverview {
     pub associations: Associations,
     pub assay: Assay,
+    pub tallies: Vec<Stored<Tally>>,
+    pub chart: Chart,
 }
 
 impl Task for DrawOverview {
-    type Output = Overview;
+    type Output = Picture;
 
-    fn run(self, workspace: &Workspace) -> Result<Overview> {
-        let Self { associations, assay } = self;
+    fn run(self, workspace: &Workspace) -> Result<Picture> {
+        let Tally { effects, most_evidence, .. } = Tally::of_parts(workspace, &self.tallies)?;
+        let [before, after] = most_evidence.map(|most| (0.0, f64::from(most)));
+        let mut crowd = match self.chart {
+            Chart::Volcano => Crowd::new((effects.0.into(), effects.1.into()), after),
+            Chart::BeforeAndAfter => Crowd::new(before, after),
+        };
+        let (associations, assay) = (self.associations.without_tissue_check(), self.assay);
         let of_assay = |tile: &super::Tile| associations.assay(tile.block) == assay;
-        let (mut tests, mut uncorrected_hits, mut holding_within_tissues, mut verdicts) = (0, 0, 0, [0; 5]);
-        let (mut effects, mut most_before, mut most_after) = ((0f64, 0f64), 0, 0);
-        associations.glance(workspace, of_assay, |glance| {
-            tests += 1;
-            uncorrected_hits += usize::from(glance.uncorrected.significant);
-            holding_within_tissues += usize::from(glance.corrected.significant && glance.holds_within_tissues());
-            glance.verdict.into_iter().for_each(|verdict| verdicts[verdict as usize] += 1);
-
-            effects = (effects.0.min(glance.corrected.effect.into()), effects.1.max(glance.corrected.effect.into()));
-            (most_before, most_after) =
-                (most_before.max(glance.uncorrected.evidence), most_after.max(glance.corrected.evidence));
-        })?;
-
-        let [before, after] = [most_before, most_after].map(|most| (0.0, f64::from(most)));
-        let (mut volcano, mut change) = (Crowd::new(effects, after), Crowd::new(before, after));
         associations.glance(workspace, of_assay, |glance| {
             let (before, after) = (glance.uncorrected.evidence, glance.corrected.evidence);
-            if glance.verdict.is_some() {
-                volcano.add((glance.corrected.effect.into(), after.into()), after, glance);
-                change.add((before.into(), after.into()), before.max(after), glance);
+            match self.chart {
+                _ if glance.verdict.is_none() => (),
+                Chart::Volcano => crowd.add((glance.corrected.effect.into(), after.into()), after, glance),
+                Chart::BeforeAndAfter => crowd.add((before.into(), after.into()), before.max(after), glance),
             }
         })?;
-        let (volcano, change) = (volcano.strongest_first(), change.strongest_first());
-
         let (screen, names) = (workspace.get(associations.screen)?, workspace.get(associations.names)?);
         let painter = Painter { screen: &screen, names: &names, assay };
-        Ok(Overview {
-            assay,
-            tests,
-            uncorrected_hits,
-            holding_within_tissues,
-            verdicts,
-            strongest: volcano.first().filter(|glance| glance.corrected.significant).map(|glance| glance.pair),
-            volcano: painter.volcano(&volcano),
-            before_and_after: painter.before_and_after(&change),
+        Ok(match self.chart {
+            Chart::Volcano => painter.volcano(&crowd.strongest_first()),
+            Chart::BeforeAndAfter => painter.before_and_after(&crowd.strongest_first()),
         })
     }
 }

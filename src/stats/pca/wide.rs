@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Components;
 use crate::data::BitSet;
 use crate::stats::lanczos::leading_eigenvectors;
-use crate::stats::matrix::{add_projections, add_scaled, column, dot, product, row_products, transposed_product};
+use crate::stats::matrix::{Panels, add_scaled, column, dot, product, row_products, transposed_product};
 use crate::stats::tridiagonal::Eigen;
 
 #[derive(Serialize, Deserialize)]
@@ -28,7 +28,7 @@ pub struct Wide {
 
 impl Wide {
     pub fn new(centred: &DMatrix<f64>, usual: BitSet) -> Self {
-        let products = row_products(&DMatrix::from_vec(centred.nrows(), usual.count(), gather(centred, &usual)));
+        let products = row_products(&centred.select_columns(&usual.members().collect::<Vec<_>>()));
         // The reduction squares its entries.
         let scale = products.amax().max(f64::MIN_POSITIVE);
         let (axes, diagonal, beside) = (products / scale).symmetric_tridiagonalize().unpack();
@@ -40,8 +40,17 @@ impl Wide {
 
     pub fn components_of(&self, subset: &BitSet, count: usize) -> Components {
         let (rows, usual_squares) = (self.turned.nrows(), self.diagonal.iter().sum::<f64>());
-        let changes = [(1.0, subset.difference(&self.usual)), (-1.0, self.usual.difference(subset))]
-            .map(|(sign, columns)| (sign, gather(&self.turned, &columns)));
+        let (mut sums, mut squares) = (self.sums.clone(), usual_squares);
+        let changes =
+            [(1.0, subset.difference(&self.usual)), (-1.0, self.usual.difference(subset))].map(|(sign, columns)| {
+                let mut panels = Panels::new(rows, columns.count());
+                for values in columns.members().map(|index| column(&self.turned, index)) {
+                    panels.push(values);
+                    add_scaled(&mut sums, sign, values);
+                    squares += sign * dot(values, values);
+                }
+                (sign, panels)
+            });
         let apply = |vector: &DMatrix<f64>| {
             let (vector, mut image) = (vector.as_slice(), Vec::with_capacity(rows));
             image.extend(vector.iter().zip(&self.diagonal).map(|(value, diagonal)| value * diagonal));
@@ -49,7 +58,7 @@ impl Wide {
                 image[row] += beside * vector[row + 1];
                 image[row + 1] += beside * vector[row];
             }
-            changes.iter().for_each(|(sign, columns)| add_projections(&mut image, *sign, columns, vector));
+            changes.iter().for_each(|(sign, panels)| panels.add_projections(&mut image, *sign, vector));
             DMatrix::from_vec(rows, 1, image)
         };
         let Eigen { mut values, mut vectors } =
@@ -58,18 +67,7 @@ impl Wide {
         values.retain(|&value| value > 1e-12 * usual_squares);
         vectors.resize_horizontally_mut(values.len(), 0.0);
         vectors.column_iter_mut().zip(&values).for_each(|(mut vector, value)| vector *= value.sqrt());
-
-        let (mut sums, mut squares) = (self.sums.clone(), usual_squares);
-        for (sign, columns) in &changes {
-            columns.chunks_exact(rows).for_each(|values| add_scaled(&mut sums, *sign, values));
-            squares += sign * dot(columns, columns);
-        }
         let turned = Components::new(Eigen { values, vectors }, &sums, squares);
         Components { scores: product(&self.axes, &turned.scores), ..turned }
     }
-}
-
-/// These columns, end to end.
-fn gather(matrix: &DMatrix<f64>, columns: &BitSet) -> Vec<f64> {
-    columns.members().map(|index| column(matrix, index)).collect::<Vec<_>>().concat()
 }
