@@ -104,7 +104,6 @@ pub fn all() -> Vec<Case> {
                 within("complete --method lasso-pca --completion-folds 0", 45.0),
             ],
         ),
-        case("cgp, first findings", CGP, &[Step::Glimpse("associate", 2.0)]),
         Case {
             sensitive: "high",
             ..case("ccle, first findings", CCLE, &[Step::Glimpse("combine --drug PLX4720", 0.5)])
@@ -113,7 +112,7 @@ pub fn all() -> Vec<Case> {
             "cgp",
             CGP,
             &[
-                run("associate"),
+                within("associate", 2.0),
                 within("signature", 5.0),
                 against("gsea --gsea-components 1", Peer::GseaPy, 20.0),
                 run("gsea"),
@@ -148,6 +147,7 @@ pub fn all() -> Vec<Case> {
         ),
         // Its 15 s include loading.
         case("gdsc size", simulated(1_000, 300, 700, 17_000), &[within("associate", 13.0), Step::Explore]),
+        Case { workers: 1, ..case("gdsc size, one worker", simulated(1_000, 300, 700, 17_000), &[run("associate")]) },
         case("prism size", simulated(900, 4_500, 700, 0), &[within("associate", 60.0)]),
         case(
             "100,000 features",
@@ -157,7 +157,13 @@ pub fn all() -> Vec<Case> {
                 Step::Run("combine --drug Tabrexel", None, Target::MillionRulesASecond(200.0)),
             ],
         ),
+        Case {
+            workers: 1,
+            ..case("100,000 features, one worker", simulated(416, 24, 700, 50_000), &[run("combine --drug Velorinib")])
+        },
+        case("1,000 samples", simulated(1_000, 100, 700, 2_000), &[run("associate")]),
         case("10,000 samples", simulated(10_000, 100, 700, 2_000), &[run("associate")]),
+        case("50,000 features", simulated(416, 24, 700, 50_000), &[run("associate")]),
         case("500,000 features", simulated(416, 24, 700, 500_000), &[run("associate")]),
         case("depmap size", Data::DepMap, &[]),
     ]
