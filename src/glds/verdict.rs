@@ -37,10 +37,6 @@ impl Verdict {
             Self::None => "none",
         }
     }
-
-    pub fn holds_after_correction(self) -> bool {
-        matches!(self, Self::Robust | Self::Revealed)
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

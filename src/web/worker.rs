@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
-use js_sys::{Date, Uint8Array};
+use js_sys::{Array, Date, Function, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync};
 
@@ -150,8 +150,18 @@ impl Shelf for WorkerShelf {
 
 fn read(blob: &Blob) -> Result<Uint8Array> {
     let unreadable = "The browser could not read it. If the file has been changed or moved, add it again; if not, memory or disk space has run out.";
+    hasten_collection(blob.size());
     let buffer = FileReaderSync::new()?.read_as_array_buffer(blob).map_err(|_| Error::new(unreadable))?;
     Ok(Uint8Array::new(&buffer))
+}
+
+/// Each read leaves its buffer as garbage, and a browser lets hundreds of megabytes of those gather. It goes by the bytes
+/// allocated, and a buffer that is never touched counts towards that while it takes no memory.
+fn hasten_collection(bytes_read: f64) {
+    let length = Array::of1(&(8.0 * bytes_read).min(64e6).into());
+    let constructor = Reflect::get(&js_sys::global(), &"ArrayBuffer".into()).unwrap_or_default();
+    // Failing to get one does no harm.
+    let _ = Reflect::construct(constructor.unchecked_ref::<Function>(), &length);
 }
 
 /// Unlike `BufReader`, it keeps its slice across seeks, which zip archives make many of.

@@ -175,12 +175,9 @@ impl DescribeAssociations {
 
     fn add_caveats(&self, workspace: &Workspace, findings: &mut Findings) -> Result<()> {
         let screen = workspace.get(self.associations.screen)?;
-        let mut used = Vec::new();
-        for &batch in self.associations.corrected.model.glds.iter().flat_map(|glds| &glds.batches) {
-            used.extend(workspace.get(batch)?.iter().map(|glds| glds.covariates.ncols()));
-        }
+        let used = self.associations.corrected.model.glds.as_ref().map_or(&[][..], |glds| &glds.components);
         let uncorrected: Vec<&String> =
-            screen.drugs.iter().zip(&used).filter(|(_, used)| **used == 0).map(|drug| drug.0).collect();
+            screen.drugs.iter().zip(used).filter(|(_, used)| **used == 0).map(|drug| drug.0).collect();
         if uncorrected.len() == used.len() {
             fail!(
                 "No drug is left with {FEWEST_CONTROLS} negative controls, so general sensitivity cannot be estimated. Exclude fewer drugs. {OTHER_WAY}"

@@ -21,12 +21,13 @@ pub fn drug_batches(drugs: usize) -> impl Iterator<Item = Range<usize>> + Clone 
 pub struct GeneralSensitivity {
     /// One for each of [`drug_batches`].
     pub batches: Vec<Stored<Vec<DrugGlds>>>,
-    pub drugs: usize,
+    /// How many covariates each drug has.
+    pub components: Vec<usize>,
 }
 
 impl GeneralSensitivity {
     pub fn of_drug(&self, workspace: &Workspace, drug: usize) -> Result<DrugGlds> {
-        let mut batches = drug_batches(self.drugs).zip(&self.batches);
+        let mut batches = drug_batches(self.components.len()).zip(&self.batches);
         let (drugs, &batch) = batches.find(|(drugs, _)| drugs.contains(&drug)).expect("the drug is in the screen");
         Ok(workspace.get(batch)?[drug - drugs.start].clone())
     }
@@ -49,10 +50,13 @@ pub async fn general_sensitivity(job: &Job, cohort: &Cohort, settings: &ControlS
         rules: rules.clone(),
         components,
     });
-    Ok(GeneralSensitivity {
-        batches: job.shards("Estimating general sensitivity", shards).await?,
-        drugs: cohort.drugs.len(),
-    })
+    let mut all = GeneralSensitivity { batches: Vec::new(), components: Vec::new() };
+    for shard in job.shards("Estimating general sensitivity", shards).await? {
+        let (batch, components) = &*job.fetch(shard).await?;
+        all.batches.push(*batch);
+        all.components.extend(components);
+    }
+    Ok(all)
 }
 
 #[derive(Serialize, Deserialize)]
@@ -79,10 +83,13 @@ pub struct EstimateGlds {
 }
 
 impl Task for EstimateGlds {
-    type Output = Vec<DrugGlds>;
+    /// With each drug's number of covariates.
+    type Output = (Stored<Vec<DrugGlds>>, Vec<usize>);
 
-    fn run(self, workspace: &Workspace) -> Result<Vec<DrugGlds>> {
-        let basis = workspace.get(self.basis)?;
-        Ok(basis.estimate(&basis.controls(self.drugs, &*workspace.get(self.table)?, &self.rules), self.components))
+    fn run(self, workspace: &Workspace) -> Result<Self::Output> {
+        let (basis, table) = (workspace.get(self.basis)?, workspace.get(self.table)?);
+        let batch = basis.estimate(&basis.controls(self.drugs, &table, &self.rules), self.components);
+        let components = batch.iter().map(|glds| glds.covariates.ncols()).collect();
+        Ok((workspace.put(batch), components))
     }
 }

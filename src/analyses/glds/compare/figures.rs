@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Correction;
-use super::findings::Listed;
+use super::listed::Listed;
 use crate::Result;
 use crate::analyses::markers::{Detail, Scan};
 use crate::charts::recipes::{self, strength};

@@ -4,16 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use super::agreement::MOST_LISTED;
 use super::figures::{Curve, Rows, qq};
+use super::listed::Listed;
 use super::shuffle::{Shuffle, ShuffledControl};
 use super::{Agreement, Compare, Correction};
-use crate::analyses::glds::features::sets;
 use crate::analyses::glds::gene_list::{GeneSummary, WHERE_TO_GET_ONE};
 use crate::analyses::glds::share;
-use crate::analyses::markers::{Detail, Pair, Scan, marker_link, verdict_badge};
+use crate::analyses::markers::Scan;
 use crate::analyses::{Analysis, Findings};
-use crate::data::{Assay, Screen};
+use crate::data::Screen;
 use crate::export::{Cell, Column, Table};
-use crate::glds::Verdict;
 use crate::jobs::{Stored, Task, Workspace};
 use crate::order::Order;
 use crate::settings::{Choice, Link};
@@ -21,8 +20,6 @@ use crate::text::{count, counted, list, number, percent};
 use crate::{Error, Result, fail, row};
 
 const PAIRS_DRAWN: usize = 25;
-/// Where hits are fewer, the next strongest pairs are listed too.
-const FEWEST_LISTED: usize = 2_000;
 
 #[derive(Serialize, Deserialize)]
 pub enum ListNote {
@@ -45,29 +42,6 @@ pub struct DescribeComparison {
     pub has_tissue: bool,
     pub fdr: f64,
     pub control: Option<ShuffledControl>,
-}
-
-/// One pair under each model.
-pub struct Listed {
-    pub drug: String,
-    pub feature: String,
-    assay: Assay,
-    pub details: Vec<Option<Detail>>,
-}
-
-impl Listed {
-    pub fn link(&self) -> Link {
-        marker_link(&self.drug, &self.feature, self.assay)
-    }
-
-    fn p(&self, model: usize) -> f64 {
-        self.details[model].map_or(f64::INFINITY, |detail| detail.association.p)
-    }
-
-    /// `None` where the model could not test it.
-    fn is_hit(&self, model: usize, fdr: f64) -> Option<bool> {
-        self.details[model].map(|detail| detail.q < fdr)
-    }
 }
 
 impl Task for DescribeComparison {
@@ -163,21 +137,6 @@ impl DescribeComparison {
         }
     }
 
-    fn listed(&self, workspace: &Workspace, screen: &Screen, agreement: &Agreement) -> Result<Vec<Listed>> {
-        let strongest = agreement.strongest.iter().take(agreement.hits_in_any().max(FEWEST_LISTED));
-        let pairs: Vec<Pair> = strongest.map(|ranked| ranked.1).collect();
-        let details =
-            self.scans.iter().map(|scan| scan.details(workspace, &pairs, true)).collect::<Result<Vec<_>>>()?;
-        let sets = sets(workspace, &self.scans[0].pairs.blocks)?;
-        let listed = pairs.iter().enumerate().map(|(index, pair)| Listed {
-            drug: screen.drugs[pair.drug].clone(),
-            feature: sets[pair.block].names[pair.feature].clone(),
-            assay: sets[pair.block].assay,
-            details: details.iter().map(|of_model| of_model[index]).collect(),
-        });
-        Ok(listed.collect())
-    }
-
     fn warn_of_fewer_samples(&self, findings: &mut Findings, listed: &[Listed]) {
         for (model, correction) in self.corrections.iter().enumerate() {
             let sizes =
@@ -267,42 +226,6 @@ impl DescribeComparison {
             let [kept, lost, new] = changes.map(|change| (model > 0).then_some(change));
             let confirmed = glds.filter(|&glds| glds != model).map(|glds| agreement.predictive_value(model, glds));
             row![correction.key(), agreement.tests(model), agreement.hits(model), kept, lost, new, confirmed]
-        });
-        Table::new(columns, rows)
-    }
-
-    /// The file has everything; the screen has each model's q, and the effects before and after the main correction.
-    fn table(&self, screen: &Screen, pairs: &[&Listed], focus: usize) -> Table {
-        let mut columns = Column::all(&[
-            ("drug", "Drug"),
-            ("feature", "Feature"),
-            ("assay", "Kind"),
-            ("direction", "Direction"),
-            ("verdict", "Verdict"),
-        ]);
-        for (model, correction) in self.corrections.iter().enumerate() {
-            let (key, title) = (correction.key(), correction.title());
-            let effect = if model == 0 || model == focus { format!("Effect: {title}") } else { String::new() };
-            let parts =
-                [("n", ""), ("effect", &effect), ("low", ""), ("high", ""), ("p", ""), ("q", &format!("q: {title}"))];
-            columns.extend(parts.map(|(part, label)| Column::new(&format!("{part}_{key}"), label)));
-        }
-        let rows = pairs.iter().map(|pair| {
-            let telling = pair.details[if pair.is_hit(focus, self.fdr) == Some(true) { focus } else { 0 }];
-            let direction = telling.map(|detail| screen.sensitive.describe(detail.association.effect));
-            let [before, after] = [0, focus]
-                .map(|model| pair.details[model].map(|detail| (detail.q < self.fdr, detail.association.effect)));
-            let verdict = before.zip(after).map(|(before, after)| verdict_badge(Verdict::of(before, after)));
-            let mut row = row![&pair.drug, &pair.feature, pair.assay.label(), direction, verdict].link(pair.link());
-            for detail in &pair.details {
-                let found = detail.map(|detail| detail.association);
-                let (low, high) = found.and_then(|found| found.interval).unzip();
-                let (effect, p) = found.map(|found| (found.effect, found.p)).unzip();
-                row.cells.extend(
-                    row![found.map(|found| found.samples), effect, low, high, p, detail.map(|detail| detail.q)].cells,
-                );
-            }
-            row
         });
         Table::new(columns, rows)
     }

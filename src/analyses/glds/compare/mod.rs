@@ -3,6 +3,7 @@
 mod agreement;
 mod figures;
 mod findings;
+mod listed;
 mod models;
 mod shuffle;
 
