@@ -149,6 +149,7 @@ pub fn all() -> Vec<Case> {
         case("gdsc size", simulated(1_000, 300, 700, 17_000), &[within("associate", 13.0), Step::Explore]),
         Case { workers: 1, ..case("gdsc size, one worker", simulated(1_000, 300, 700, 17_000), &[run("associate")]) },
         case("prism size", simulated(900, 4_500, 700, 0), &[within("associate", 60.0)]),
+        Case { workers: 1, ..case("prism size, one worker", simulated(900, 4_500, 700, 0), &[run("associate")]) },
         case(
             "100,000 features",
             simulated(416, 24, 700, 50_000),

@@ -1,10 +1,12 @@
 //! Least squares with one term of interest: everything else is projected out first.
 
+use std::ops::Range;
+
 use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
 use super::distributions::TTest;
-use super::matrix::{add_scaled, dot};
+use super::matrix::{add_scaled, dot, sum};
 
 /// A column that keeps less than this share of its sum of squares after projection adds nothing.
 pub const COLLINEAR: f64 = 1e-10;
@@ -12,6 +14,8 @@ pub const COLLINEAR: f64 = 1e-10;
 /// The terms that a regression adjusts for: a mean for each group, and covariates.
 pub struct Adjustment {
     groups: Vec<usize>,
+    /// The stretches of rows that are in one group.
+    runs: Vec<Range<usize>>,
     sizes: Vec<usize>,
     /// Orthonormal columns, end to end, that span the covariates and sum to 0 in every group.
     basis: Vec<f64>,
@@ -33,7 +37,13 @@ impl Adjustment {
         assert_eq!(groups.len(), covariates.nrows());
         let mut sizes = vec![0; groups.iter().max().map_or(0, |last| last + 1)];
         groups.iter().for_each(|&group| sizes[group] += 1);
-        let mut adjustment = Self { groups, sizes, basis: Vec::with_capacity(covariates.len()) };
+        let mut end = 0;
+        let run = |members: &[usize]| {
+            end += members.len();
+            end - members.len()..end
+        };
+        let runs = groups.chunk_by(|a, b| a == b).map(run).collect();
+        let mut adjustment = Self { groups, runs, sizes, basis: Vec::with_capacity(covariates.len()) };
         for covariate in covariates.column_iter() {
             if let Some((residual, squares)) = adjustment.remainder(covariate.as_slice()) {
                 let scale = 1.0 / squares.sqrt();
@@ -62,15 +72,12 @@ impl Adjustment {
     }
 
     pub fn residuals(&self, values: &[f64]) -> Vec<f64> {
-        let mut means = vec![0.0; self.sizes.len()];
-        if let [sum] = &mut means[..] {
-            *sum = values.iter().sum();
-        } else {
-            self.groups.iter().zip(values).for_each(|(&group, value)| means[group] += value);
+        let (mut totals, mut residuals) = (vec![0.0; self.sizes.len()], values.to_vec());
+        self.runs.iter().for_each(|run| totals[self.groups[run.start]] += sum(&values[run.clone()]));
+        for run in &self.runs {
+            let mean = totals[self.groups[run.start]] / self.sizes[self.groups[run.start]] as f64;
+            residuals[run.clone()].iter_mut().for_each(|value| *value -= mean);
         }
-        means.iter_mut().zip(&self.sizes).for_each(|(sum, &size)| *sum /= size as f64);
-        let mut residuals: Vec<f64> =
-            self.groups.iter().zip(values).map(|(&group, value)| value - means[group]).collect();
         for direction in self.basis() {
             let along = dot(&residuals, direction);
             add_scaled(&mut residuals, -along, direction);
@@ -82,10 +89,10 @@ impl Adjustment {
     pub fn remainder(&self, values: &[f64]) -> Option<(Vec<f64>, f64)> {
         let residuals = self.residuals(values);
         let squares = dot(&residuals, &residuals);
-        let mean = values.iter().sum::<f64>() / values.len() as f64;
-        let spread: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
+        let whole = dot(values, values);
+        let spread = (whole - sum(values).powi(2) / values.len() as f64).max(0.0);
         // The second term is the rounding error of centring a constant.
-        (squares > COLLINEAR * spread + 1e-26 * dot(values, values)).then_some((residuals, squares))
+        (squares > COLLINEAR * spread + 1e-26 * whole).then_some((residuals, squares))
     }
 
     /// Regresses `response` on `term` and the adjustment. `None` if the term cannot be told from the adjustment.

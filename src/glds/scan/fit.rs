@@ -154,6 +154,13 @@ impl Fit {
 fn normal_scores(residuals: &[f64], squares: f64) -> Vec<f64> {
     // Residuals that differ only by rounding are ties, or their order would differ between platforms.
     let grain = 1e-10 * (squares / residuals.len() as f64).sqrt();
-    let rounded: Vec<f64> = residuals.iter().map(|residual| (residual / grain).round() + 0.0).collect();
-    ranks(&rounded).iter().map(|rank| normal_quantile((rank - 0.5) / residuals.len() as f64)).collect()
+    let rounded: Vec<f64> = residuals.iter().map(|residual| (residual / grain).round_ties_even() + 0.0).collect();
+    let score = |rank: f64| normal_quantile((rank - 0.5) / residuals.len() as f64);
+    // The upper half of the scores mirrors the lower.
+    let lower: Vec<f64> = (1..=residuals.len().div_ceil(2)).map(|rank| score(rank as f64)).collect();
+    let look_up = |&rank: &f64| match rank as usize {
+        whole if whole as f64 != rank => score(rank),
+        whole => lower.get(whole - 1).copied().unwrap_or_else(|| -lower[residuals.len() - whole]),
+    };
+    ranks(&rounded).iter().map(look_up).collect()
 }
