@@ -32,8 +32,11 @@ enum Verdict {
 }
 
 impl Verdict {
-    const LOOKS: [(&str, Tone, Colour); 3] =
-        [("combination wins", Tone::Good, BLUE), ("beats chance", Tone::New, SKY), ("not shown", Tone::Plain, GREY)];
+    const LOOKS: [(&str, Tone, Colour); 3] = [
+        ("combination wins", Tone::Good, BLUE),
+        ("beats chance", Tone::New, SKY),
+        ("may be chance", Tone::Plain, GREY),
+    ];
 }
 
 struct Judged<'a> {
