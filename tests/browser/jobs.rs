@@ -1,6 +1,8 @@
 //! Runs that are cancelled, that break, or that are overtaken by a change.
 
-use crate::page::{Page, SMALL, simulate};
+use markerlens::example::files;
+
+use crate::page::{Page, SMALL};
 
 /// Makes the page's next order to a worker go through `sabotage`, which has `this`, `order` and the real `post`.
 fn sabotage_next_order(page: &Page, sabotage: &str) {
@@ -65,23 +67,36 @@ fn results_are_marked_when_settings_or_files_change() {
 
 #[test]
 fn fifty_rounds_of_load_run_and_clear_hold_on_to_nothing() {
-    let folder = tempfile::tempdir().unwrap();
-    let (page, paths) = (Page::open(), simulate(SMALL, folder.path()));
-    let mut used = Vec::new();
+    let (page, mut used) = (Page::open(), Vec::new());
+    let files: Vec<_> = files(SMALL).into_iter().map(|file| (file.name, file.text)).collect();
+    page.script(&format!("window.files = {}; window.confirm = () => true", serde_json::json!(files)));
+    // All by script, because the driver keeps every element that it has touched.
     for round in 1..=50 {
-        page.load(&paths, "low");
+        page.script(
+            "const [chosen, input] = [new DataTransfer(), $('input[name=files]')];
+             files.forEach(([name, text]) => chosen.items.add(new File([text], name)));
+             input.files = chosen.files;
+             input.dispatchEvent(new Event('change', { bubbles: true }));",
+        );
+        page.wait_for(".data:not([data-state=running]) .description");
+        page.set("sensitive", "low");
+        page.wait_for(".data[data-state=done]");
         page.run("associate", &[]);
-        page.click(".rail a", "Data");
-        page.click("button", "Start over");
-        page.confirm();
+        page.script("location.hash = '#/data'");
+        page.wait_for(".data");
+        page.script("$$('button').find((button) => button.textContent.includes('Start over')).click()");
         page.wait_for(".welcome");
         if round % 25 == 0 {
-            page.devtools("HeapProfiler.collectGarbage", serde_json::json!({}));
+            // A chart's picture is a document of its own, which goes only in a collection after that of its image.
+            for _ in 0..4 {
+                page.devtools("HeapProfiler.collectGarbage", serde_json::json!({}));
+                std::thread::sleep(std::time::Duration::from_millis(300));
+            }
             let script = "const app = await import($('link[rel=modulepreload]').href); return (await app.default()).memory.buffer.byteLength";
             let nodes = page.devtools("Memory.getDOMCounters", serde_json::json!({}))["nodes"].as_f64().unwrap();
             used.push([page.script(script).as_f64().unwrap(), nodes]);
         }
     }
     println!("bytes of the page's memory and nodes, after 25 and 50 rounds: {used:?}");
-    assert!(used[1][0] <= 1.15 * used[0][0] && used[1][1] <= 1.15 * used[0][1]);
+    assert!(used[1][0] <= 1.15 * used[0][0] && used[1][1] <= used[0][1]);
 }
