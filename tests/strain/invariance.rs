@@ -8,17 +8,38 @@ use crate::simulated::Data;
 use crate::support::{Csv, Lab};
 use crate::{assert_none, quick};
 
-/// How the columns start whose values are in the response's units. Their p-values and directions are compared.
-const IN_UNITS: [&str; 11] =
-    ["RMSE", "rmse", "response", "median_response", "pc", "effect", "low", "high", "ci_", "lambda", "weight"];
+/// How the places start whose values are in the response's units. Their p-values and directions are compared.
+const IN_UNITS: &[&str] = &[
+    "RMSE",
+    "completion_accuracy.csv rmse",
+    "completion_by_drug.csv rmse",
+    "components.csv median_response",
+    "components.csv pc",
+    "comparison.csv effect",
+    "comparison.csv low",
+    "comparison.csv high",
+    "new_hits.csv effect",
+    "new_hits.csv low",
+    "new_hits.csv high",
+    "elastic_net_accuracy.csv lambda",
+    "elastic_net_weights.csv weight",
+    "associations.csv effect",
+    "associations.csv ci_",
+    "drug_associations.csv effect",
+    "drug_associations.csv ci_",
+    "marker_robustness.csv effect",
+    "marker_samples.csv response",
+    "drivers.csv effect",
+    "replication.csv effect",
+    "rule_effects.csv effect",
+    "rule_effects.csv low",
+    "rule_effects.csv high",
+    "rule_samples.csv response",
+    "calls.csv response",
+];
 
 /// A value's place, which no order changes, and its text.
 type Values = Vec<(String, String)>;
-
-fn is_in_units(place: &str) -> bool {
-    let column = place.split_once(".csv ").map_or(place, |(_, column)| column);
-    IN_UNITS.iter().any(|start| column.starts_with(start))
-}
 
 fn is_number(text: &str) -> bool {
     text.is_empty() || text.parse::<f64>().is_ok()
@@ -66,7 +87,7 @@ fn assert_unchanged(keeps_units: bool, change: fn(&mut Data, &mut StdRng)) {
         for (command, settings) in catalogue().iter().map(|entry| (entry.command, quick())).chain(with_lasso) {
             let [before, after] = labs.each_ref().map(|(study, lab)| {
                 let mut values = values(lab, &lab.session.run(command, study, &settings).unwrap());
-                values.retain(|(place, _)| keeps_units || !is_in_units(place));
+                values.retain(|(place, _)| keeps_units || !IN_UNITS.iter().any(|start| place.starts_with(start)));
                 values
             });
             assert!(before.len() > 3, "{command} has nothing to compare");
