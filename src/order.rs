@@ -1,9 +1,10 @@
-//! Stable sorting through one shared routine.
+//! Stable sorting through one shared routine, and the runs of what is sorted.
 //!
 //! Each use of the standard library's sorts compiles to some 8 kB of WebAssembly. This is about three times slower, so
 //! the few sorts that show in a profile still use those.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 pub trait Order<T> {
     fn order_by(&mut self, compare: impl FnMut(&T, &T) -> Ordering);
@@ -60,4 +61,11 @@ mod tests {
             assert_eq!(ours, expected);
         }
     }
+}
+
+/// `0..count`, cut wherever two neighbours are not `alike`.
+pub fn runs(count: usize, alike: impl Fn(usize, usize) -> bool) -> Vec<Range<usize>> {
+    let mut start = 0;
+    let ends = (1..=count).filter(|&end| end == count || !alike(end - 1, end));
+    ends.map(|end| std::mem::replace(&mut start, end)..end).collect()
 }

@@ -10,7 +10,6 @@ use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
 use crate::settings::{Choice, Field};
-use crate::stats::matrix::select_rows;
 use crate::stats::ranks::{alphabetical_order, alphabetical_ranks};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,7 +60,7 @@ impl Recipe {
             Self::LassoPca(end) => {
                 let [rows, columns] = names.map(|names| alphabetical_order(names.iter()));
                 let (sorted, trace) =
-                    lasso_pca::complete(&select_rows(&measured.select_columns(&columns), &rows), end, report);
+                    lasso_pca::complete(&measured.select_columns(&columns).select_rows(&rows), end, report);
                 let [rows, columns] = names.map(|names| alphabetical_ranks(names.iter()));
                 (
                     measured.map_with_location(|row, column, _| sorted[(rows[row] as usize, columns[column] as usize)]),

@@ -3,12 +3,12 @@
 use kodama::{Method, linkage};
 use nalgebra::DMatrix;
 
-use super::matrix::transposed_product;
+use super::matrix::column_products;
 
 /// The columns from left to right in their tree by Euclidean distance and complete linkage, as R's `heatmap` clusters.
 pub fn leaf_order(matrix: &DMatrix<f64>) -> Vec<usize> {
     let count = matrix.ncols();
-    let products = transposed_product(matrix, matrix);
+    let products = column_products(matrix);
     let distance = |a: usize, b: usize| (products[(a, a)] + products[(b, b)] - 2.0 * products[(a, b)]).max(0.0).sqrt();
     let mut condensed: Vec<f64> = (0..count).flat_map(|a| (a + 1..count).map(move |b| distance(a, b))).collect();
     let tree = linkage(&mut condensed, count, Method::Complete);

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::distributions::TTest;
 use super::matrix::{add_scaled, dot, sum};
+use crate::order::runs;
 
 /// A column that keeps less than this share of its sum of squares after projection adds nothing.
 pub const COLLINEAR: f64 = 1e-10;
@@ -37,12 +38,7 @@ impl Adjustment {
         assert_eq!(groups.len(), covariates.nrows());
         let mut sizes = vec![0; groups.iter().max().map_or(0, |last| last + 1)];
         groups.iter().for_each(|&group| sizes[group] += 1);
-        let mut end = 0;
-        let run = |members: &[usize]| {
-            end += members.len();
-            end - members.len()..end
-        };
-        let runs = groups.chunk_by(|a, b| a == b).map(run).collect();
+        let runs = runs(groups.len(), |a, b| groups[a] == groups[b]);
         let mut adjustment = Self { groups, runs, sizes, basis: Vec::with_capacity(covariates.len()) };
         for covariate in covariates.column_iter() {
             if let Some((residual, squares)) = adjustment.remainder(covariate.as_slice()) {

@@ -94,7 +94,7 @@ pub async fn complete(job: &Job, cohort: &Cohort, method: Method) -> Result<Stor
     job.stage("Filling gaps", Fill { screen: cohort.screen, recipe }).await
 }
 
-/// A sweep holds nine copies of the screen and five square matrices of its shorter side. The components and the
+/// A sweep holds at most nine copies of the screen and five square matrices of its shorter side. The components and the
 /// general sensitivity that follow a completion hold less.
 fn afford(job: &Job, cohort: &Cohort) -> Result<()> {
     let side = cohort.samples.min(cohort.drugs.len()) as u64;

@@ -52,10 +52,11 @@ impl ScanTile {
         mut found: impl FnMut(usize, usize, usize, Association),
     ) -> Result<()> {
         let responses = self.responses.columns(workspace, drugs)?;
+        let load = |terms: &Terms| Ok((workspace.get_optional(terms.glds)?, workspace.get_optional(terms.covariates)?));
+        let loaded = self.models.iter().map(load).collect::<Result<Vec<_>>>()?;
         let (mut subjects, mut owners) = (Vec::new(), Vec::new());
         for (response, &drug) in responses.as_slice().chunks_exact(responses.nrows()).zip(drugs) {
-            for (model, terms) in self.models.iter().enumerate() {
-                let (glds, shared) = (workspace.get_optional(terms.glds)?, workspace.get_optional(terms.covariates)?);
+            for (model, (terms, (glds, shared))) in self.models.iter().zip(&loaded).enumerate() {
                 let own = glds.as_ref().map(|glds| &glds[drug - self.drugs.start].covariates);
                 if own.is_none_or(|own| !own.is_empty()) {
                     let columns = [own, shared.as_deref()].map(|part| part.map_or(&[][..], DMatrix::as_slice)).concat();

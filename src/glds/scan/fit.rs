@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::{Association, Subject, Test};
 use crate::data::BitSet;
-use crate::order::Order;
+use crate::order::{Order, runs};
 use crate::stats::distributions::{TTest, normal_quantile};
-use crate::stats::matrix::{dot, select_rows, sum};
+use crate::stats::matrix::{dot, sum};
 use crate::stats::ranks::ranks;
 use crate::stats::regression::{Adjustment, COLLINEAR, Regression};
 
@@ -22,12 +22,9 @@ impl Samples {
         let label = |sample: usize| labels.map_or(0, |labels| labels[sample]);
         let mut order: Vec<usize> = assayed.members().collect();
         order.order_by_key(|&sample| label(sample));
-        let (mut group_of_row, mut groups) = (Vec::new(), Vec::new());
-        for members in order.chunk_by(|&a, &b| label(a) == label(b)) {
-            let rows = group_of_row.len()..group_of_row.len() + members.len();
-            group_of_row.resize(rows.end, groups.len());
-            groups.push(rows);
-        }
+        let groups = runs(order.len(), |a, b| label(order[a]) == label(order[b]));
+        let group_of_row =
+            groups.iter().enumerate().flat_map(|(group, rows)| rows.clone().map(move |_| group)).collect();
         Self { order, group_of_row, groups }
     }
 }
@@ -78,7 +75,7 @@ impl Fit {
         let measured = BitSet::from_fn(all.order.len(), |row| known[all.order[row]]);
         let group = |row: usize| if subject.within_groups { all.group_of_row[row] } else { 0 };
         let (samples, groups): (Vec<_>, _) = measured.members().map(|row| (all.order[row], group(row))).unzip();
-        let adjustment = Adjustment::new(groups, &select_rows(&subject.covariates, &samples));
+        let adjustment = Adjustment::new(groups, &subject.covariates.select_rows(&samples));
         let response: Vec<f64> = samples.iter().map(|&sample| subject.response[sample]).collect();
         let (residuals, squares) = adjustment.remainder(&response).filter(|_| adjustment.freedom() > 0)?;
         let (tested, tested_squares) = if test.normal_scores {

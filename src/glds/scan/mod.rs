@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use self::fit::{Fit, Samples};
 use crate::data::{BitSet, FeatureSet, Kind};
+use crate::order::runs;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Test {
@@ -94,9 +95,6 @@ impl Scanner<'_> {
     /// The runs of `fits` that have one response and the same rows. `subjects` says whose fit each is.
     fn families(&self, subjects: &[usize], fits: &[Fit]) -> Vec<Range<usize>> {
         let response = |fit: usize| self.subjects[subjects[fit]].response;
-        let alike =
-            |&a: &usize, &b: &usize| std::ptr::eq(response(a), response(b)) && fits[a].measured == fits[b].measured;
-        let numbers: Vec<usize> = (0..fits.len()).collect();
-        numbers.chunk_by(alike).map(|run| run[0]..run[0] + run.len()).collect()
+        runs(fits.len(), |a, b| std::ptr::eq(response(a), response(b)) && fits[a].measured == fits[b].measured)
     }
 }

@@ -27,15 +27,6 @@ pub fn column_mut(matrix: &mut DMatrix<f64>, index: usize) -> &mut [f64] {
     &mut matrix.as_mut_slice()[index * rows..][..rows]
 }
 
-/// Several times faster than nalgebra's own.
-pub fn select_rows(matrix: &DMatrix<f64>, rows: &[usize]) -> DMatrix<f64> {
-    let mut values = Vec::with_capacity(rows.len() * matrix.ncols());
-    for source in (0..matrix.ncols()).map(|index| column(matrix, index)) {
-        values.extend(rows.iter().map(|&row| source[row]));
-    }
-    DMatrix::from_vec(rows.len(), matrix.ncols(), values)
-}
-
 pub fn centre_columns(mut matrix: DMatrix<f64>) -> DMatrix<f64> {
     for mut column in matrix.column_iter_mut() {
         let size = column.norm();

@@ -10,7 +10,7 @@ use super::Components;
 use crate::data::BitSet;
 use crate::stats::lanczos::leading_eigenvectors;
 use crate::stats::matrix::{Panels, add_scaled, column, dot, product, row_products, transposed_product};
-use crate::stats::tridiagonal::Eigen;
+use crate::stats::tridiagonal::{Eigen, NEGLIGIBLE};
 
 #[derive(Serialize, Deserialize)]
 pub struct Wide {
@@ -64,7 +64,7 @@ impl Wide {
         let Eigen { mut values, mut vectors } =
             leading_eigenvectors(rows, &[(0..rows).collect()], count, apply).remove(0);
         // Past a subset's rank there is only the rounding error of that subtraction.
-        values.retain(|&value| value > 1e-12 * usual_squares);
+        values.retain(|&value| value > NEGLIGIBLE * usual_squares);
         vectors.resize_horizontally_mut(values.len(), 0.0);
         vectors.column_iter_mut().zip(&values).for_each(|(mut vector, value)| vector *= value.sqrt());
         let turned = Components::new(Eigen { values, vectors }, &sums, squares);
